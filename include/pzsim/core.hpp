@@ -1,0 +1,44 @@
+// What pzsim must know about a base core besides its instruction records.
+#pragma once
+
+#include <pzsim/extension.hpp>
+
+#include <optional>
+#include <span>
+#include <string_view>
+#include <vector>
+
+namespace pzsim {
+
+struct Core {
+    std::string_view name; // as in pz_extension::cores
+    uint16_t elf_machine;
+    std::string_view default_preset;
+
+    // The extensions that the setting core.isa names, or none if it names another core. Throws std::invalid_argument,
+    // with the cure, if it names this core wrongly. The functions below use the register files of the first one.
+    std::vector<const pz_extension*> (*extensions)(std::string_view isa);
+
+    std::span<const std::string_view> register_names; // as the assembler prints them
+    std::optional<uint16_t> zero_register;
+    uint16_t stack_pointer;
+    uint16_t return_address;
+    // The registers that compiled code uses most, busiest first. The JIT keeps these in host registers.
+    std::span<const uint16_t> busiest_registers;
+
+    // In bytes, from an instruction's first byte.
+    unsigned (*instruction_length)(uint8_t first_byte);
+    // The assembler text that emits an instruction whose bits are the expression {0}.
+    std::string_view emit_directive;
+
+    // Sets the registers that do not start at zero.
+    void (*reset)(uop::Builder& b, std::string_view isa);
+    // Saves `pc`, which did not complete, and jumps to the handler. Not jumping means that the guest has no handler.
+    // `detail` is a faulting address, an illegal instruction's bits, or what `poll` passed for an interrupt.
+    void (*enter_trap)(uop::Builder& b, pz_trap trap, uop::U32 pc, uop::U32 detail);
+    // Runs before an instruction after PZ_SERVICE_POLL_AT or a change of the interrupt lines. Raises PZ_TRAP_INTERRUPT
+    // if one is due. Unlike an instruction's, its register writes hold even then.
+    void (*poll)(uop::Builder& b);
+};
+
+} // namespace pzsim

@@ -1,0 +1,153 @@
+// The C++ interface of pzsim. Bad input throws pzsim::Error; what a guest does never throws.
+// A Machine belongs to one thread at a time. MachineConfig and Firmware may be read from many.
+#pragma once
+
+#include <pzsim/error.hpp>
+
+#include <cstdint>
+#include <filesystem>
+#include <functional>
+#include <limits>
+#include <map>
+#include <memory>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <variant>
+#include <vector>
+
+namespace pzsim {
+
+using Address = uint32_t;
+using Setting = std::variant<bool, int64_t, std::string>;
+
+std::string_view version();
+
+// A checked machine description: a preset or a machine file, with any settings changed.
+class MachineConfig {
+public:
+    // A preset's name or a machine file's path. Each override is KEY=VALUE.
+    static MachineConfig open(std::string_view name_or_path, const std::vector<std::string>& overrides = {});
+    static std::vector<std::string> preset_names();
+    static std::string_view preset_text(std::string_view name);
+
+    const std::string& name() const;
+    const std::string& description() const;
+    std::string_view core() const; // "rv32" or "xtensa"
+    // Every setting by its dotted key, defaults included.
+    const std::map<std::string, Setting>& settings() const;
+    // A whole-number setting, or none if this machine has no such key.
+    std::optional<int64_t> number(const std::string& key) const;
+
+private:
+    friend class Machine;
+    friend class Firmware;
+    std::shared_ptr<const struct MachineSpec> spec_;
+};
+
+struct Symbol {
+    std::string name;
+    Address address;
+    uint32_t size;
+};
+
+// An ELF executable, read and checked.
+class Firmware {
+public:
+    static Firmware open(const std::filesystem::path& path);
+    // `name` stands for the file in messages.
+    static Firmware from_bytes(std::string name, std::span<const uint8_t> bytes);
+
+    std::string_view core() const;
+    std::string_view default_machine() const;
+    // Throws if there is none, and suggests the nearest name.
+    const Symbol& symbol(std::string_view name) const;
+    // Passes on a listing of the code, a line at a time, with the instructions that `machine` has.
+    void disassemble(const MachineConfig& machine, const std::function<void(std::string_view)>& line) const;
+
+private:
+    friend class Machine;
+    std::shared_ptr<const class ElfImage> image_;
+};
+
+enum class Engine { Jit, Reference };
+
+// The JIT where this build and this processor can run it, else the reference engine.
+Engine default_engine();
+
+enum class StopReason {
+    CycleLimit, // the run can go on
+    Exit,
+    Fault, // a trap with no handler
+    Stuck  // the guest can never go on
+};
+
+struct Stop {
+    StopReason reason;
+    int status = 0;        // the guest's, after Exit
+    std::string message{}; // after Fault and Stuck
+};
+
+// cycles = instructions + the sum of the stalls.
+struct Counters {
+    uint64_t cycles = 0;
+    uint64_t instructions = 0;
+    std::map<std::string, uint64_t> stalls;
+
+    bool operator==(const Counters&) const = default;
+};
+
+// From the retirement of a call to that of its return, summed over outermost calls.
+struct Region {
+    uint64_t calls = 0;
+    uint64_t cycles = 0;
+    uint64_t instructions = 0;
+
+    bool operator==(const Region&) const = default;
+};
+
+// What the guest sees of the host. By default its output is dropped and its input is empty.
+struct Console {
+    std::function<void(std::string_view)> output{};
+    std::function<void(std::string_view)> error{};
+    // Fills some of the buffer and returns how much; 0 at the end of the input.
+    std::function<size_t(std::span<char>)> input{};
+    std::vector<std::string> arguments{};
+};
+
+class Machine {
+public:
+    explicit Machine(const MachineConfig& config, Engine engine = default_engine());
+    Machine(Machine&&) noexcept;
+    Machine& operator=(Machine&&) noexcept;
+    ~Machine();
+
+    void set_console(Console console);
+    // Copies the segments to memory and starts at the entry point.
+    void load(const Firmware& firmware);
+
+    // Runs for exactly `cycles` more cycles unless the guest ends first.
+    Stop run(uint64_t cycles = std::numeric_limits<uint64_t>::max());
+    Counters counters() const;
+
+    // Counts the calls of a function of the loaded firmware from now on. This changes no count.
+    void measure(std::string_view symbol);
+    std::map<std::string, Region> regions() const;
+
+    void read_memory(Address address, std::span<uint8_t> bytes) const;
+    void write_memory(Address address, std::span<const uint8_t> bytes);
+
+    Address pc() const;
+    void set_pc(Address pc);
+    std::vector<std::string> register_names() const;
+    // Registers wider than 64 bits come in 64-bit parts, lowest first.
+    uint64_t read_register(std::string_view name, unsigned part = 0) const;
+    void write_register(std::string_view name, uint64_t value, unsigned part = 0);
+
+private:
+    struct Parts;
+    std::unique_ptr<Parts> parts_;
+};
+
+} // namespace pzsim

@@ -1,0 +1,20 @@
+// The cores and extensions that are built in.
+#pragma once
+
+#include <pzsim/core.hpp>
+
+namespace pzsim {
+
+namespace rv32 {
+extern const Core core;
+}
+namespace zone {
+extern const pz_extension extension;
+}
+
+inline constexpr std::array built_in_cores{&rv32::core};
+
+// Each is switched on by its setting NAME.enabled.
+inline constexpr std::array built_in_extensions{&zone::extension};
+
+} // namespace pzsim

@@ -1,0 +1,58 @@
+// One function for each command. It returns the exit status, and throws pzsim::Error to refuse.
+#pragma once
+
+#include <pzsim/pzsim.hpp>
+
+namespace pzsim::cli {
+
+namespace status {
+constexpr int wrong_result = 1;
+constexpr int limit_reached = 124;
+constexpr int refused = 125;
+constexpr int guest_fault = 126;
+} // namespace status
+
+// The flags that mean the same in every command. Empty strings were not given.
+struct CommonOptions {
+    std::string machine;
+    std::vector<std::string> settings;
+    Engine engine = default_engine();
+    std::string json;
+    std::optional<uint64_t> max_cycles;
+    bool quiet = false;
+
+    MachineConfig open_machine(std::string_view fallback) const {
+        return MachineConfig::open(machine.empty() ? fallback : machine, settings);
+    }
+};
+
+struct RunOptions {
+    std::string firmware;
+    std::vector<std::string> arguments;
+    std::vector<std::string> measure;
+};
+
+struct KernelOptions {
+    std::string name;
+    std::vector<std::string> inputs; // KEY=VALUE
+    std::string variant;
+    bool decrypt = false;
+    bool list = false;
+};
+
+struct TablesOptions {
+    std::vector<std::string> prefixes;
+    std::string format = "text"; // or csv, markdown, latex
+    std::string html;
+    uint64_t seed = 1;
+    unsigned jobs = 0; // 0: one for each processor
+};
+
+int run_command(const CommonOptions& common, const RunOptions& options);
+int kernel_command(const CommonOptions& common, const KernelOptions& options);
+int tables_command(const CommonOptions& common, const TablesOptions& options);
+int cc_command(const CommonOptions& common, const std::vector<std::string>& compiler_arguments);
+int machines_command(const std::string& name);
+int disasm_command(const CommonOptions& common, const std::string& firmware);
+
+} // namespace pzsim::cli

@@ -1,0 +1,46 @@
+// Where a command's results go.
+#pragma once
+
+#include <pzsim/pzsim.hpp>
+
+#include <nlohmann/json_fwd.hpp>
+
+namespace pzsim::cli {
+
+// A file that --json or --html names; "-" is stdout. Made before the work, so that a path that can't be written is
+// refused at once. An old file stays whole until write() has replaced it.
+class OutputFile {
+public:
+    explicit OutputFile(std::string path);
+
+    bool wanted() const { return !path_.empty(); }
+    bool is_stdout() const { return path_ == "-"; }
+    // Both do nothing if the file is not wanted.
+    void write(std::string_view text) const;
+    void write_json(const nlohmann::ordered_json& document) const;
+
+private:
+    std::string path_;
+};
+
+// A status line on stderr for long runs. It shows only on a terminal, only after half a second, and is wiped at the end.
+class ProgressLine {
+public:
+    explicit ProgressLine(bool quiet);
+    ProgressLine(const ProgressLine&) = delete;
+    ProgressLine& operator=(const ProgressLine&) = delete;
+    ~ProgressLine() { clear(); }
+
+    void show(std::string_view text);
+    void clear();
+
+private:
+    bool enabled_;
+    bool visible_ = false;
+    std::chrono::steady_clock::time_point next_update_;
+};
+
+std::string_view engine_name(Engine engine);
+nlohmann::ordered_json settings_json(const MachineConfig& config);
+
+} // namespace pzsim::cli
