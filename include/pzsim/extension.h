@@ -30,7 +30,7 @@ typedef enum pz_op {
     PZ_ADD,
     PZ_SUBTRACT,
     PZ_MULTIPLY,
-    PZ_MULTIPLY_HIGH, /* upper half of the unsigned product; 64 bits only */
+    PZ_MULTIPLY_HIGH,  /* upper half of the unsigned product; 64 bits only */
     PZ_ADD_WITH_CARRY, /* a + b + the bit c */
     PZ_CARRY_OUT,      /* the bit carried out of a + b + c */
     /* 32 bits only. By zero, the quotient is all ones and the remainder is a. Overflow wraps. */
@@ -80,6 +80,7 @@ typedef enum pz_trap {
 typedef enum pz_service {
     PZ_SERVICE_CYCLES,          /* () cycles before the one in which this instruction executes */
     PZ_SERVICE_INSTRUCTIONS,    /* () instructions before this one */
+    PZ_SERVICE_TIME,            /* () the ticks of the machine's timer */
     PZ_SERVICE_PEEK,            /* (address) the word of RAM there, or 0; never faults */
     PZ_SERVICE_LINUX_CALL,      /* (number, a, b, c) in Linux's generic numbering: 63 read, 64 write, 93 exit... */
     PZ_SERVICE_SEMIHOSTING,     /* (operation, argument) */

@@ -1,6 +1,7 @@
-// Help for messages about names that users typed.
+// Small pieces of the text that users type and read.
 #pragma once
 
+#include <cstdint>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -9,6 +10,9 @@ namespace pzsim {
 
 // "did you mean 'NAME'? " for the candidate nearest to `typed`, or "" if none is near.
 std::string suggestion(std::string_view typed, const std::vector<std::string>& candidates);
+
+// Such as "9,215,168", in any locale.
+std::string grouped(uint64_t number);
 
 std::string lower_case(std::string_view text);
 std::string_view trimmed(std::string_view text);

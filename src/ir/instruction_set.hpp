@@ -1,0 +1,59 @@
+// The instructions of one machine: a core and its extensions, ready to decode and disassemble.
+#pragma once
+
+#include "ir/encoding.hpp"
+#include "ir/recorder.hpp"
+
+namespace pzsim::ir {
+
+struct DecodedInstruction : Recording {
+    uint32_t pc = 0;
+    uint32_t length = 0;
+    uint32_t word = 0;
+    // Both are null where there is no instruction; the program then traps.
+    const pz_instruction* record = nullptr;
+    const pz_extension* extension = nullptr;
+};
+
+class InstructionSet {
+public:
+    struct Entry {
+        Encoding encoding;
+        size_t extension;
+    };
+
+    // Throws Error if two encodings clash.
+    InstructionSet(const Core& core, std::string_view isa, std::vector<const pz_extension*> extensions);
+
+    const Core& core() const { return core_; }
+    const RegisterMap& registers() const { return registers_; }
+    const std::vector<Entry>& entries() const { return entries_; }
+    const pz_extension& extension_of(const Entry& entry) const { return *extensions_[entry.extension]; }
+
+    // `word` holds the bytes at `pc`, lowest first. Those past the instruction's end are ignored.
+    uint32_t length_of(uint32_t word) const { return core_.instruction_length(static_cast<uint8_t>(word)); }
+    const Entry* find(uint32_t word) const;
+    DecodedInstruction decode(uint32_t word, uint32_t pc) const;
+    DecodedInstruction trapping(pz_trap trap, uint32_t detail, uint32_t pc) const;
+    std::string disassemble(uint32_t word, uint32_t pc) const;
+
+    Program reset_program() const;
+    Program poll_program() const;
+    // Its arguments are the pc and the trap's detail.
+    Program trap_program(pz_trap trap) const;
+
+private:
+    void add(size_t extension);
+    uint32_t own_bits(uint32_t word) const { return word & UINT32_MAX >> (32 - 8 * length_of(word)); }
+    template <class Describe>
+    Program core_program(Describe describe) const;
+
+    const Core& core_;
+    std::string isa_;
+    std::vector<const pz_extension*> extensions_;
+    RegisterMap registers_;
+    std::vector<RegisterMap::Scope> scopes_;
+    std::vector<Entry> entries_;
+};
+
+} // namespace pzsim::ir

@@ -1,0 +1,103 @@
+// Micro-ops: straight-line code in which each op defines one value, named by the op's position.
+//
+// A 32-bit value is always held zero-extended, so it may feed a 64-bit op as it is.
+#pragma once
+
+#include <pzsim/extension.h>
+
+#include <array>
+#include <cstdint>
+#include <span>
+#include <vector>
+
+namespace pzsim::ir {
+
+using ValueId = uint16_t;
+
+enum class Opcode : uint8_t {
+    Add = PZ_ADD,
+    Subtract = PZ_SUBTRACT,
+    Multiply = PZ_MULTIPLY,
+    MultiplyHigh = PZ_MULTIPLY_HIGH,
+    AddWithCarry = PZ_ADD_WITH_CARRY,
+    CarryOut = PZ_CARRY_OUT,
+    DivideUnsigned = PZ_DIVIDE_UNSIGNED,
+    DivideSigned = PZ_DIVIDE_SIGNED,
+    RemainderUnsigned = PZ_REMAINDER_UNSIGNED,
+    RemainderSigned = PZ_REMAINDER_SIGNED,
+    And = PZ_AND,
+    Or = PZ_OR,
+    Xor = PZ_XOR,
+    ShiftLeft = PZ_SHIFT_LEFT,
+    ShiftRight = PZ_SHIFT_RIGHT,
+    ShiftRightSigned = PZ_SHIFT_RIGHT_SIGNED,
+    RotateRight = PZ_ROTATE_RIGHT,
+    Equal = PZ_EQUAL,
+    NotEqual = PZ_NOT_EQUAL,
+    LessUnsigned = PZ_LESS_UNSIGNED,
+    AtLeastUnsigned = PZ_AT_LEAST_UNSIGNED,
+    LessSigned = PZ_LESS_SIGNED,
+    AtLeastSigned = PZ_AT_LEAST_SIGNED,
+    Select = PZ_SELECT,
+    CountLeadingZeros = PZ_COUNT_LEADING_ZEROS,
+    SignExtend = PZ_SIGN_EXTEND,
+    Truncate = PZ_TRUNCATE,
+
+    Constant, // immediate
+    Argument, // the caller's argument number `immediate`
+    Read,     // the state at byte offset `immediate`
+    // The ops from here on have effects.
+    Write,      // input 0 to the state at byte offset `immediate`
+    Load,       // `bytes` from input 0 + immediate
+    LoadSigned, // the same, sign-extended to 32 bits
+    Store,      // input 1 to input 0 + immediate
+    JumpIf,     // if input 0, to input 1
+    TrapIf,     // if input 0, the pz_trap `immediate` with input 1 as its detail
+    Service     // the pz_service `immediate`
+};
+
+constexpr bool is_computation(Opcode opcode) {
+    return opcode < Opcode::Constant;
+}
+constexpr bool has_effect(Opcode opcode) {
+    return opcode >= Opcode::Write;
+}
+constexpr bool is_comparison(Opcode opcode) {
+    return opcode >= Opcode::Equal && opcode <= Opcode::AtLeastSigned;
+}
+constexpr bool is_shift(Opcode opcode) {
+    return opcode >= Opcode::ShiftLeft && opcode <= Opcode::RotateRight;
+}
+constexpr bool is_division(Opcode opcode) {
+    return opcode >= Opcode::DivideUnsigned && opcode <= Opcode::RemainderSigned;
+}
+constexpr bool is_memory_access(Opcode opcode) {
+    return opcode >= Opcode::Load && opcode <= Opcode::Store;
+}
+constexpr bool is_commutative(Opcode opcode) {
+    using enum Opcode;
+    return opcode == Add || (opcode >= Multiply && opcode <= CarryOut) || (opcode >= And && opcode <= Xor) ||
+           opcode == Equal || opcode == NotEqual;
+}
+
+struct MicroOp {
+    Opcode opcode;
+    uint8_t bits = 32; // the width at which it works
+    uint8_t bytes = 0; // of a memory access
+    uint8_t input_count = 0;
+    std::array<ValueId, 4> input{};
+    uint64_t immediate = 0;
+
+    std::span<const ValueId> inputs() const { return {input.data(), input_count}; }
+    std::span<ValueId> inputs() { return {input.data(), input_count}; }
+    int32_t offset() const { return static_cast<int32_t>(immediate); }
+    bool operator==(const MicroOp&) const = default;
+};
+
+constexpr MicroOp constant(uint64_t value) {
+    return {.opcode = Opcode::Constant, .bits = uint8_t(value > UINT32_MAX ? 64 : 32), .immediate = value};
+}
+
+using Program = std::vector<MicroOp>;
+
+} // namespace pzsim::ir

@@ -1,0 +1,65 @@
+// Where the registers of a core and its extensions live in the state block.
+#pragma once
+
+#include <pzsim/core.hpp>
+
+#include <compare>
+#include <string>
+#include <vector>
+
+namespace pzsim::ir {
+
+// The general registers lie at its very end, where the JIT reaches them with one-byte offsets.
+constexpr uint32_t state_bytes = 4096;
+
+class RegisterSet {
+public:
+    static constexpr unsigned capacity = 128;
+
+    void insert(unsigned number) { words_[number / 64] |= uint64_t{1} << number % 64; }
+    bool meets(const RegisterSet& other) const {
+        return ((words_[0] & other.words_[0]) | (words_[1] & other.words_[1])) != 0;
+    }
+    bool empty() const { return (words_[0] | words_[1]) == 0; }
+    bool operator==(const RegisterSet&) const = default;
+
+private:
+    std::array<uint64_t, 2> words_{};
+};
+
+struct RegisterInfo {
+    std::string name;
+    uint32_t bits;
+    uint32_t offset;
+
+    // Registers are read and written in parts of this width.
+    uint8_t part_bits() const { return bits <= 32 ? 32 : 64; }
+    unsigned parts() const { return (bits + 63) / 64; }
+};
+
+class RegisterMap {
+public:
+    // A run of registers. Their numbers index registers() and RegisterSet.
+    struct File {
+        std::string_view name;
+        unsigned first;
+        unsigned count;
+    };
+    // What an extension's file numbers stand for.
+    using Scope = std::vector<File>;
+
+    explicit RegisterMap(const Core& core);
+
+    Scope add(const pz_extension& extension);
+    const std::vector<RegisterInfo>& registers() const { return registers_; }
+    const RegisterInfo& operator[](unsigned number) const { return registers_[number]; }
+
+private:
+    void allocate(std::string name, uint32_t bits);
+
+    std::vector<RegisterInfo> registers_;
+    std::vector<File> files_;
+    uint32_t lowest_offset_ = state_bytes;
+};
+
+} // namespace pzsim::ir
