@@ -1,0 +1,10 @@
+# The instruction sets see the public headers and nothing of src/.
+add_library(pzsim_isa STATIC
+  rv32/base.cpp
+  rv32/compressed.cpp
+  rv32/core.cpp
+  rv32/csr.cpp
+  rv32/multiply.cpp
+  rv32/system.cpp
+  zone/zone.cpp)
+target_include_directories(pzsim_isa PUBLIC . ../include)
