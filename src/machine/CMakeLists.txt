@@ -1,0 +1,24 @@
+add_library(pzsim_machine STATIC
+  address_range.cpp
+  code_cache.cpp
+  devices/clint.cpp
+  elf_image.cpp
+  host/htif.cpp
+  host/linux_calls.cpp
+  host/semihosting.cpp
+  loader.cpp
+  machine_spec.cpp
+  pipeline_settings.cpp
+  setting_reader.cpp
+  system.cpp)
+
+find_package(tomlplusplus REQUIRED)
+pkg_check_modules(libelf REQUIRED IMPORTED_TARGET GLOBAL libelf)
+target_link_libraries(pzsim_machine
+  PUBLIC pzsim_pipeline
+  PRIVATE pzsim_isa tomlplusplus::tomlplusplus PkgConfig::libelf)
+
+set(presets
+  zone)
+list(TRANSFORM presets REPLACE ".+" "${CMAKE_CURRENT_SOURCE_DIR}/presets/\\0.toml")
+pzsim_embed(pzsim_machine presets ${presets})

@@ -1,0 +1,101 @@
+#include "machine/code_cache.hpp"
+
+#include "ir/simplify.hpp"
+
+namespace pzsim {
+namespace {
+
+using ir::Opcode;
+
+// Past this many, all are decoded afresh. It bounds the cache to about a gigabyte.
+constexpr size_t max_instructions = 2'000'000;
+constexpr uint64_t longest_instruction = 4;
+
+bool jumps_to_itself(const ir::DecodedInstruction& instruction) {
+    const ir::Program& program = instruction.program;
+    const ir::MicroOp& last = program.empty() ? ir::constant(0) : program.back();
+    return last.opcode == Opcode::JumpIf && ir::constant_value(program, last.input[0]) == 1 &&
+           ir::constant_value(program, last.input[1]) == instruction.pc &&
+           std::ranges::count_if(program, ir::has_effect, &ir::MicroOp::opcode) == 1;
+}
+
+// Translated code can back out of an instruction only before its first store, and only accesses from one base
+// address are checked together.
+bool needs_reference_engine(const ir::Program& program) {
+    std::optional<ir::ValueId> store_base;
+    for (const ir::MicroOp& op : program) {
+        if (op.opcode == Opcode::Service) return true;
+        if (op.opcode == Opcode::TrapIf && (store_base || ir::constant_value(program, op.input[0]))) return true;
+        if (store_base && ir::is_memory_access(op.opcode) && (op.opcode != Opcode::Store || op.input[0] != store_base))
+            return true;
+        if (op.opcode == Opcode::Store) store_base = op.input[0];
+    }
+    return false;
+}
+
+} // namespace
+
+CachedInstruction* CodeCache::find(Address pc) {
+    const auto entry = instructions_.find(pc);
+    return entry == instructions_.end() ? nullptr : &entry->second;
+}
+
+CachedInstruction& CodeCache::look_up(Address pc) {
+    if (CachedInstruction* known = find(pc)) return *(recent_[slot(pc)] = known);
+    if (instructions_.size() >= max_instructions) invalidate({0, address_space_bytes});
+    dropped_.clear();
+
+    uint32_t word = 0;
+    uint32_t length = 1;
+    for (uint32_t n = 0; n < length; ++n) {
+        if (!memory_.ram().contains(AddressRange::at(uint64_t{pc} + n, 1)))
+            return fetch_fault_ = with_timing(spec_.instructions.trapping(PZ_TRAP_FETCH_FAULT, pc + n, pc));
+        word |= uint32_t{memory_.host()[pc + n]} << 8 * n;
+        length = spec_.instructions.length_of(word);
+    }
+    // Code that the ELF file did not announce is watched in pieces, so that the watched set seldom changes.
+    if (const auto range = AddressRange::at(pc, length); !memory_.watched().contains(range)) {
+        constexpr uint64_t piece = 256;
+        memory_.watch({range.begin / piece * piece, (range.end + piece - 1) / piece * piece});
+    }
+    CachedInstruction decoded = with_timing(spec_.instructions.decode(word, pc));
+    return *(recent_[slot(pc)] = &instructions_.emplace(pc, std::move(decoded)).first->second);
+}
+
+CachedInstruction CodeCache::with_timing(ir::DecodedInstruction decoded) const {
+    CachedInstruction result{std::move(decoded)};
+    result.timing = spec_.pipeline.timing_of(result);
+    result.probed = probes_.contains(result.pc);
+    result.spins = jumps_to_itself(result);
+    result.needs_reference = result.spins || needs_reference_engine(result.program);
+    return result;
+}
+
+void CodeCache::invalidate(AddressRange range) {
+    const auto drop_if_hit = [&](Map::iterator entry) {
+        if (entry != instructions_.end() && range.overlaps(AddressRange::at(entry->first, entry->second.length)))
+            drop(entry);
+    };
+    if (range.size() > instructions_.size()) {
+        for (auto entry = instructions_.begin(); entry != instructions_.end();) drop_if_hit(entry++);
+        return;
+    }
+    for (uint64_t pc = range.begin - std::min(range.begin, longest_instruction - 1); pc < range.end; ++pc)
+        drop_if_hit(instructions_.find(Address(pc)));
+}
+
+void CodeCache::drop(Map::iterator entry) {
+    translations_stale_ |= entry->second.translated;
+    recent_[slot(entry->first)] = nullptr;
+    dropped_.push_back(instructions_.extract(entry));
+}
+
+void CodeCache::add_probe(Address pc) {
+    if (!probes_.insert(pc).second) return;
+    if (CachedInstruction* known = find(pc)) {
+        known->probed = true;
+        translations_stale_ |= known->translated;
+    }
+}
+
+} // namespace pzsim

@@ -1,0 +1,64 @@
+// The instructions that have been decoded so far, kept true to memory: a store to code takes effect at once.
+#pragma once
+
+#include "machine/machine_spec.hpp"
+#include "machine/memory.hpp"
+
+#include <unordered_map>
+#include <unordered_set>
+#include <utility>
+
+namespace pzsim {
+
+struct CachedInstruction : ir::DecodedInstruction {
+    InstructionTiming timing{};
+    bool probed = false;
+    bool spins = false;           // it jumps to itself and changes nothing
+    bool needs_reference = false; // translated code leaves it to the reference engine
+    bool translated = false;      // some translated code depends on it
+
+    // What the reference engine saw it do, as a guide for the JIT.
+    uint32_t executions = 0;
+    uint32_t jumps = 0;
+    Address last_access = 0;
+};
+
+class CodeCache {
+public:
+    CodeCache(const MachineSpec& spec, Memory& memory) : spec_(spec), memory_(memory) {}
+
+    // The reference holds until at() is called for an instruction that is not cached.
+    CachedInstruction& at(Address pc) {
+        CachedInstruction* recent = recent_[slot(pc)];
+        return recent != nullptr && recent->pc == pc ? *recent : look_up(pc);
+    }
+    // Null if it has not been decoded.
+    CachedInstruction* find(Address pc);
+
+    void invalidate(AddressRange range);
+    // The engines report each time that control passes to a probed address.
+    void add_probe(Address pc);
+
+    // Whether translated code depends on something that has changed since the last call.
+    bool take_stale_translations() { return std::exchange(translations_stale_, false); }
+
+private:
+    using Map = std::unordered_map<Address, CachedInstruction>;
+    static constexpr size_t recent_slots = 4096;
+    static size_t slot(Address pc) { return pc / 2 % recent_slots; }
+
+    CachedInstruction& look_up(Address pc);
+    CachedInstruction with_timing(ir::DecodedInstruction decoded) const;
+    void drop(Map::iterator entry);
+
+    const MachineSpec& spec_;
+    Memory& memory_;
+    Map instructions_;
+    std::array<CachedInstruction*, recent_slots> recent_{};
+    std::vector<Map::node_type> dropped_; // one of these may still be executing
+    CachedInstruction fetch_fault_;
+    std::unordered_set<Address> probes_;
+    bool translations_stale_ = false;
+};
+
+} // namespace pzsim

@@ -1,0 +1,144 @@
+#include "machine/elf_image.hpp"
+
+#include "catalog.hpp"
+#include "support/text.hpp"
+
+#include <fmt/format.h>
+#include <gelf.h>
+
+namespace pzsim {
+namespace {
+
+constexpr std::string_view build_it = "build firmware with 'pzsim cc SOURCE.c -o OUT.elf'";
+constexpr std::string_view damaged = "the ELF file is cut short or damaged; build or copy it again";
+
+std::string processor_name(const GElf_Ehdr& header) {
+    const bool is_64_bit = header.e_ident[EI_CLASS] == ELFCLASS64;
+    switch (header.e_machine) {
+    case EM_X86_64: return "x86-64";
+    case EM_386: return "x86";
+    case EM_ARM: return "Arm";
+    case EM_AARCH64: return "AArch64";
+    case EM_RISCV: return is_64_bit ? "RV64" : "big-endian RV32";
+    default: return fmt::format("ELF machine type {}", header.e_machine);
+    }
+}
+
+} // namespace
+
+ElfImage::ElfImage(std::string name, std::string bytes) : name_(std::move(name)), bytes_(std::move(bytes)) {
+    if (!bytes_.starts_with(ELFMAG)) throw refusal(fmt::format("this is not an ELF file; {}", build_it));
+    elf_version(EV_CURRENT);
+    const std::unique_ptr<Elf, decltype(&elf_end)> elf{elf_memory(bytes_.data(), bytes_.size()), elf_end};
+    check_kind(elf.get());
+    read_segments(elf.get());
+    read_sections(elf.get());
+}
+
+Error ElfImage::refusal(std::string_view problem) const {
+    return Error{fmt::format("{}: {}", name_, problem)};
+}
+
+void ElfImage::check_kind(Elf* elf) {
+    GElf_Ehdr header;
+    if (gelf_getehdr(elf, &header) == nullptr) throw refusal(damaged);
+    std::vector<std::string_view> core_names;
+    for (const Core* core : built_in_cores) {
+        core_names.push_back(core->name);
+        if (core->elf_machine == header.e_machine) core_ = core;
+    }
+    if (core_ == nullptr || header.e_ident[EI_CLASS] != ELFCLASS32 || header.e_ident[EI_DATA] != ELFDATA2LSB) {
+        throw refusal(fmt::format("this is a program for {}, and pzsim runs {}; {}", processor_name(header),
+                                  fmt::join(core_names, " and "), build_it));
+    }
+    if (header.e_type == ET_REL) throw refusal("this is an object file; link it with 'pzsim cc FILE.o -o OUT.elf'");
+    if (header.e_type != ET_EXEC && header.e_type != ET_DYN)
+        throw refusal(fmt::format("this ELF file is not an executable; {}", build_it));
+    // libelf takes a table that is cut off for an absent one.
+    file_bytes(header.e_phoff, uint64_t{header.e_phnum} * header.e_phentsize);
+    file_bytes(header.e_shoff, uint64_t{header.e_shnum} * header.e_shentsize);
+    entry_ = Address(header.e_entry);
+}
+
+std::span<const uint8_t> ElfImage::file_bytes(uint64_t offset, uint64_t size) const {
+    if (size == 0) return {};
+    if (offset + size > bytes_.size()) throw refusal(damaged);
+    return {reinterpret_cast<const uint8_t*>(bytes_.data()) + offset, size};
+}
+
+void ElfImage::read_segments(Elf* elf) {
+    constexpr size_t max_segments = 1024;
+    size_t count = 0;
+    if (elf_getphdrnum(elf, &count) != 0 || count > max_segments) throw refusal(damaged);
+    for (size_t n = 0; n < count; ++n) {
+        GElf_Phdr header;
+        if (gelf_getphdr(elf, int(n), &header) == nullptr) throw refusal(damaged);
+        if (header.p_type == PT_INTERP) throw refusal("this program needs shared libraries; link it with -static");
+        if (header.p_type != PT_LOAD || header.p_memsz == 0) continue;
+        if (header.p_filesz > header.p_memsz) throw refusal(damaged);
+        // The zeroed tail of a segment that start-up code moves elsewhere takes no room where it is stored.
+        const uint64_t size = header.p_paddr == header.p_vaddr ? header.p_memsz : header.p_filesz;
+        if (size > 0)
+            segments_.push_back({AddressRange::at(header.p_paddr, size), file_bytes(header.p_offset, header.p_filesz)});
+    }
+    if (segments_.empty()) throw refusal(fmt::format("the ELF file has nothing to load; {}", build_it));
+}
+
+void ElfImage::read_sections(Elf* elf) {
+    size_t names = 0;
+    elf_getshdrstrndx(elf, &names);
+    const auto text = [&](size_t table, size_t offset) {
+        const char* found = elf_strptr(elf, table, offset);
+        return std::string_view{found == nullptr ? "" : found};
+    };
+    const auto header_of = [](Elf_Scn* section) {
+        GElf_Shdr header{};
+        gelf_getshdr(section, &header);
+        return header;
+    };
+    for (Elf_Scn* section = elf_nextscn(elf, nullptr); section != nullptr; section = elf_nextscn(elf, section)) {
+        const GElf_Shdr header = header_of(section);
+        if (header.sh_type == SHT_PROGBITS && (header.sh_flags & SHF_EXECINSTR) != 0) {
+            code_.push_back({std::string{text(names, header.sh_name)}, Address(header.sh_addr),
+                             file_bytes(header.sh_offset, header.sh_size)});
+        }
+        if (header.sh_type != SHT_SYMTAB || !symbols_.empty()) continue;
+        Elf_Data* data = elf_getdata(section, nullptr);
+        GElf_Sym entry;
+        for (int n = 0; gelf_getsym(data, n, &entry) != nullptr; ++n) {
+            const std::string_view name = text(header.sh_link, entry.st_name);
+            const bool is_marker = name.empty() || name.starts_with('$') || name.starts_with(".L");
+            if (is_marker || entry.st_shndx == SHN_UNDEF || GELF_ST_TYPE(entry.st_info) == STT_FILE) continue;
+            symbols_.push_back({std::string{name}, Address(entry.st_value), uint32_t(entry.st_size)});
+            if ((header_of(elf_getscn(elf, entry.st_shndx)).sh_flags & SHF_EXECINSTR) != 0)
+                code_symbols_.push_back(symbols_.back());
+        }
+    }
+    // Of several names for one address, the one with a size comes last and wins.
+    std::ranges::stable_sort(code_symbols_, {}, [](const Symbol& s) { return std::pair{s.address, s.size}; });
+}
+
+const Symbol* ElfImage::find_symbol(std::string_view name) const {
+    const auto found =
+        std::find_if(symbols_.rbegin(), symbols_.rend(), [&](const Symbol& s) { return s.name == name; });
+    return found == symbols_.rend() ? nullptr : &*found;
+}
+
+const Symbol& ElfImage::symbol(std::string_view name) const {
+    if (const Symbol* found = find_symbol(name)) return *found;
+    if (symbols_.empty())
+        throw refusal(fmt::format("can't find '{}': the file is stripped; build it without -s", name));
+    std::vector<std::string> names(symbols_.size());
+    std::ranges::transform(symbols_, names.begin(), &Symbol::name);
+    throw refusal(fmt::format("there is no symbol '{}'; {}a function that was inlined has none, so mark it "
+                              "__attribute__((noipa))",
+                              name, suggestion(name, names)));
+}
+
+const Symbol* ElfImage::code_symbol_at(Address address) const {
+    const auto holds = [&](const Code& code) { return address - code.address < code.bytes.size(); };
+    const auto after = std::ranges::upper_bound(code_symbols_, address, {}, &Symbol::address);
+    return after == code_symbols_.begin() || std::ranges::none_of(code_, holds) ? nullptr : &*std::prev(after);
+}
+
+} // namespace pzsim

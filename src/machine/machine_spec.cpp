@@ -1,0 +1,150 @@
+#include "machine/machine_spec.hpp"
+
+#include "catalog.hpp"
+#include "machine/pipeline_settings.hpp"
+#include "machine/setting_reader.hpp"
+#include "support/text.hpp"
+
+#include <fmt/core.h>
+
+namespace pzsim {
+namespace {
+
+constexpr int64_t newest_format = 1;
+constexpr size_t max_memories = 64;
+
+// Collects the memories and devices, and refuses those that collide.
+class AddressMap {
+public:
+    explicit AddressMap(SettingReader& settings) : settings_(settings) {}
+
+    int64_t base(const std::string& key, std::optional<int64_t> fallback) {
+        return settings_.number(key + ".base", fallback, 0, UINT32_MAX);
+    }
+    MemorySpec memory(const std::string& key, std::optional<int64_t> default_base,
+                      std::optional<int64_t> default_size) {
+        const auto begin = uint64_t(base(key, default_base));
+        return {key, AddressRange::at(begin, uint64_t(settings_.number(key + ".size", default_size, 1, 1LL << 32)))};
+    }
+
+    void claim(const MemorySpec& area) {
+        const auto text = [](const MemorySpec& of) {
+            return fmt::format("{} (0x{:08x} to 0x{:08x})", of.key, of.range.begin, of.range.end - 1);
+        };
+        const auto last_key = [&](const MemorySpec& of) -> std::string {
+            return settings_.later_of(of.key + ".base", of.key + ".size");
+        };
+        if (area.range.end > address_space_bytes)
+            throw settings_.refusal(last_key(area), text(area) + " ends past 4 GiB; lower its base or its size");
+        for (const MemorySpec& other : claimed_) {
+            if (!other.range.overlaps(area.range)) continue;
+            throw settings_.refusal(settings_.later_of(last_key(other), last_key(area)),
+                                    text(area) + " overlaps " + text(other) + "; move one or make it smaller");
+        }
+        claimed_.push_back(area);
+    }
+
+private:
+    SettingReader& settings_;
+    std::vector<MemorySpec> claimed_;
+};
+
+struct ChosenCore {
+    const Core& core;
+    std::string isa;
+    std::vector<const pz_extension*> extensions;
+};
+
+ChosenCore read_core(SettingReader& settings) {
+    const std::string isa = lower_case(trimmed(settings.text("core.isa", std::nullopt)));
+    std::string cure = "start it with one of";
+    for (const Core* core : built_in_cores) {
+        try {
+            if (auto extensions = core->extensions(isa); !extensions.empty()) return {*core, isa, extensions};
+            cure += fmt::format(" '{}'", core->name);
+        } catch (const std::invalid_argument& problem) {
+            cure = problem.what();
+            break;
+        }
+    }
+    throw settings.refusal("core.isa", fmt::format("core.isa is '{}', which pzsim does not have; {}", isa, cure));
+}
+
+UnitConfig read_unit(SettingReader& settings, const pz_extension& extension, const pz_unit& unit) {
+    const std::string key = fmt::format("{}.{}.", extension.name, unit.name);
+    return {&extension, unit.name, unsigned(settings.number(key + "latency", unit.latency, 1, UINT8_MAX)),
+            unsigned(settings.number(key + "count", unit.count, 1, 4)), settings.flag(key + "overlap", unit.overlap)};
+}
+
+unsigned read_port_bytes(SettingReader& settings, const std::string& key, uint32_t default_bits) {
+    const auto bits = unsigned(settings.number(key, default_bits, 8, 128));
+    if (!std::has_single_bit(bits))
+        throw settings.refusal(key, fmt::format("{} is {}; give 8, 16, 32, 64 or 128", key, bits));
+    return bits / 8;
+}
+
+// An extension's settings are read even while it is off, so that one setting switches it.
+void read_extension(SettingReader& settings, const pz_extension& extension, AddressMap& map, ChosenCore& chosen,
+                    PipelineConfig& pipeline, std::vector<MemorySpec>& memories) {
+    const bool enabled = settings.flag(fmt::format("{}.enabled", extension.name), false);
+    if (enabled) chosen.extensions.push_back(&extension);
+    for (const pz_unit& unit : std::span{extension.units, extension.unit_count}) {
+        const UnitConfig config = read_unit(settings, extension, unit);
+        if (enabled) pipeline.units.push_back(config);
+    }
+    if (const pz_local_memory* local = extension.memory) {
+        const MemorySpec memory =
+            map.memory(fmt::format("{}.{}", extension.name, local->name), local->base, local->size);
+        pipeline.port_bytes[&extension] = read_port_bytes(settings, memory.key + ".port_bits", local->port_bits);
+        if (enabled) memories.push_back(memory);
+    }
+}
+
+std::optional<ClintSpec> read_clint(SettingReader& settings, AddressMap& map) {
+    const ClintSpec clint{AddressRange::at(uint64_t(map.base("clint", 0x0200'0000)), 0x1'0000),
+                          uint32_t(settings.number("clint.cycles_per_tick", 5, 1, 1'000'000))};
+    if (!settings.flag("clint.enabled", false)) return std::nullopt;
+    map.claim({"clint", clint.range});
+    return clint;
+}
+
+} // namespace
+
+MachineSpec read_machine_spec(std::string_view toml_text, const std::string& file_name,
+                              const std::vector<std::string>& overrides) {
+    SettingReader settings{toml_text, file_name};
+    for (const std::string& assignment : overrides) settings.override_with(assignment);
+    if (settings.number("format", 1, 1, INT32_MAX) > newest_format)
+        throw settings.refusal("format", "this file was written for a newer pzsim; upgrade to read it");
+
+    std::string name = settings.text("name", std::filesystem::path{file_name}.stem().string());
+    std::string description = settings.text("description", "");
+    ChosenCore chosen = read_core(settings);
+    const auto clock_hz = uint64_t(settings.number("core.clock_hz", 50'000'000, 1, INT32_MAX));
+    PipelineConfig pipeline = read_pipeline_settings(settings);
+
+    AddressMap map{settings};
+    std::vector memories{map.memory("ram", 0x8000'0000, 128 << 20)};
+    for (const std::string& table : settings.tables_under("memory")) {
+        memories.push_back(map.memory("memory." + table, std::nullopt, std::nullopt));
+        if (memories.size() > max_memories) {
+            throw settings.refusal(memories.back().key + ".base",
+                                   fmt::format("a machine has at most {} memories; merge some", max_memories));
+        }
+    }
+    for (const pz_extension* extension : built_in_extensions)
+        read_extension(settings, *extension, map, chosen, pipeline, memories);
+    for (const MemorySpec& memory : memories) map.claim(memory);
+    const std::optional<ClintSpec> clint = read_clint(settings, map);
+
+    return {std::move(name),
+            std::move(description),
+            clock_hz,
+            ir::InstructionSet{chosen.core, chosen.isa, std::move(chosen.extensions)},
+            Pipeline{std::move(pipeline)},
+            std::move(memories),
+            clint,
+            settings.finish()};
+}
+
+} // namespace pzsim

@@ -1,0 +1,75 @@
+// The guest's RAM and registers, in one stretch of host address space.
+//
+// Guest address A is host()[A], and the state block lies just before host(), so translated code reaches both from one
+// host register. Only RAM is backed: every access is checked first, since the library may not catch signals.
+#pragma once
+
+#include "ir/register_map.hpp"
+#include "machine/address_range.hpp"
+#include "support/mapping.hpp"
+
+#include <bit>
+#include <cstring>
+
+namespace pzsim {
+
+static_assert(std::endian::native == std::endian::little, "guest words are copied as host words");
+
+class Memory {
+public:
+    Memory() { mapping_.open(0, header_bytes, Mapping::Access::ReadWrite); }
+
+    void add_ram(AddressRange range) {
+        mapping_.open(header_bytes + range.begin, range.size(), Mapping::Access::ReadWrite);
+        ram_.insert(range);
+    }
+    const AddressSet& ram() const { return ram_; }
+    uint8_t* host() const { return mapping_.data() + header_bytes; }
+
+    // Stores to watched RAM are never made by translated code, so the machine sees each one.
+    void watch(AddressRange range) {
+        watched_.insert(range);
+        ++watch_version_;
+    }
+    const AddressSet& watched() const { return watched_; }
+    uint64_t watch_version() const { return watch_version_; }
+
+    uint64_t read_state(uint64_t offset, unsigned bits) const { return read(state() + offset, bits / 8); }
+    void write_state(uint64_t offset, unsigned bits, uint64_t value) const { write(state() + offset, bits / 8, value); }
+
+    // A fixed size for each case compiles to a single move.
+    static uint64_t read(const uint8_t* from, unsigned bytes) {
+        switch (bytes) {
+        case 1: return *from;
+        case 2: return read_as<uint16_t>(from);
+        case 4: return read_as<uint32_t>(from);
+        default: return read_as<uint64_t>(from);
+        }
+    }
+    static void write(uint8_t* to, unsigned bytes, uint64_t value) {
+        switch (bytes) {
+        case 1: std::memcpy(to, &value, 1); break;
+        case 2: std::memcpy(to, &value, 2); break;
+        case 4: std::memcpy(to, &value, 4); break;
+        default: std::memcpy(to, &value, 8);
+        }
+    }
+
+private:
+    static constexpr size_t header_bytes = 65536; // whole pages on any host
+
+    template <class Word>
+    static Word read_as(const uint8_t* from) {
+        Word word;
+        std::memcpy(&word, from, sizeof word);
+        return word;
+    }
+    uint8_t* state() const { return host() - ir::state_bytes; }
+
+    Mapping mapping_{header_bytes + address_space_bytes};
+    AddressSet ram_;
+    AddressSet watched_;
+    uint64_t watch_version_ = 0;
+};
+
+} // namespace pzsim

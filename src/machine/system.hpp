@@ -1,0 +1,90 @@
+// All that changes while a machine runs: the hart, its memory, its devices and its ties to the host.
+// It executes nothing; the engines do.
+#pragma once
+
+#include "machine/code_cache.hpp"
+#include "machine/devices/clint.hpp"
+#include "machine/host/htif.hpp"
+#include "machine/host/linux_calls.hpp"
+#include "machine/host/semihosting.hpp"
+
+namespace pzsim {
+
+// The registers are in Memory's state block.
+struct Hart {
+    Address pc = 0;
+    PipelineState pipeline;
+    bool idle = false;
+    // While an instruction executes, these do not include it yet.
+    uint64_t cycles = 0;
+    uint64_t instructions = 0;
+    std::array<uint64_t, stall_count> stalls{};
+
+    void stall(Stall cause, uint64_t count = 1) {
+        stalls[size_t(cause)] += count;
+        cycles += count;
+    }
+};
+
+enum class Stream { Input, Output, Error };
+
+class System {
+public:
+    explicit System(const MachineSpec& machine);
+    System(const System&) = delete;
+    System& operator=(const System&) = delete;
+
+    // The guest's own accesses. They fail where there is neither RAM nor a device.
+    std::optional<uint64_t> load(Address address, unsigned bytes);
+    bool store(Address address, unsigned bytes, uint64_t value);
+    uint64_t service(pz_service which, std::span<const uint64_t, 4> arguments);
+
+    // The host's accesses, to ranges that are RAM.
+    bool is_ram(AddressRange range) const { return range.size() == 0 || memory.ram().contains(range); }
+    std::string_view text_at(AddressRange range) const;
+    uint64_t read_ram(Address address, unsigned bytes) const { return Memory::read(memory.host() + address, bytes); }
+    void write_ram(Address address, unsigned bytes, uint64_t value);
+    void write_ram(Address address, std::string_view bytes);
+
+    uint32_t general_register(unsigned index) const;
+    void set_general_register(unsigned index, uint32_t value) const;
+
+    void print(Stream stream, std::string_view text) const;
+    size_t read_console(AddressRange buffer);
+    std::optional<uint8_t> read_console() const;
+
+    // Lets the devices catch up, and finds the next event. The engine then looks for interrupts.
+    void serve_events();
+    void exit(int status) { end = Stop{StopReason::Exit, status}; }
+    // `why` goes on from "the guest faulted: " or "the guest can never go on: ".
+    void stop(StopReason reason, std::string why) { end = Stop{reason, 0, std::move(why)}; }
+
+    const MachineSpec& spec;
+    Memory memory;
+    CodeCache code{spec, memory};
+    Hart hart;
+    // No engine runs past this cycle without serve_events().
+    uint64_t next_event = 0;
+    std::optional<Stop> end;
+    // Called when an instruction has passed control to a probed address.
+    std::function<void()> on_probe;
+
+    Console console;
+    LinuxCalls linux_calls{*this};
+    Semihosting semihosting{*this};
+    std::optional<Htif> htif;
+
+private:
+    struct MappedDevice {
+        AddressRange range;
+        std::unique_ptr<Device> device;
+    };
+
+    const MappedDevice* device_at(AddressRange range) const;
+    void changed(AddressRange range);
+
+    std::vector<MappedDevice> devices_;
+    const Clint* clint_ = nullptr;
+};
+
+} // namespace pzsim
