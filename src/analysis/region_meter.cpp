@@ -1,0 +1,41 @@
+#include "analysis/region_meter.hpp"
+
+namespace pzsim {
+
+void RegionMeter::measure(const Symbol& function) {
+    functions_.emplace(function.name, Function{function.address});
+    system_.code.add_probe(function.address);
+    system_.on_probe = [this] { at_probe(); };
+}
+
+std::map<std::string, Region> RegionMeter::regions() const {
+    std::map<std::string, Region> result;
+    for (const auto& [name, function] : functions_) result[name] = total_now(function);
+    return result;
+}
+
+void RegionMeter::at_probe() {
+    const Hart& hart = system_.hart;
+    const Address stack_pointer = system_.general_register(system_.spec.core().stack_pointer);
+    for (auto& [name, function] : functions_) {
+        // An inner call may return to the same address, but with its own frame still on the stack.
+        if (function.outermost && function.outermost->return_address == hart.pc &&
+            function.outermost->stack_pointer == stack_pointer) {
+            function.total = total_now(function);
+            function.outermost.reset();
+        }
+        if (!function.outermost && function.entry == hart.pc) {
+            const Address return_address = system_.general_register(system_.spec.core().return_address);
+            function.outermost = {return_address, stack_pointer, hart.cycles, hart.instructions};
+            system_.code.add_probe(return_address);
+        }
+    }
+}
+
+Region RegionMeter::total_now(const Function& function) const {
+    if (!function.outermost) return function.total;
+    return {function.total.calls + 1, function.total.cycles + system_.hart.cycles - function.outermost->cycles,
+            function.total.instructions + system_.hart.instructions - function.outermost->instructions};
+}
+
+} // namespace pzsim

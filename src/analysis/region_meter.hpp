@@ -1,0 +1,36 @@
+// Counts what the calls of chosen functions cost, through probes at their entries and at their return addresses.
+#pragma once
+
+#include "machine/system.hpp"
+
+namespace pzsim {
+
+class RegionMeter {
+public:
+    explicit RegionMeter(System& system) : system_(system) {}
+
+    void measure(const Symbol& function);
+    // A call that has not returned counts up to now.
+    std::map<std::string, Region> regions() const;
+
+private:
+    struct Call {
+        Address return_address;
+        Address stack_pointer;
+        uint64_t cycles;
+        uint64_t instructions;
+    };
+    struct Function {
+        Address entry;
+        Region total{};
+        std::optional<Call> outermost{};
+    };
+
+    void at_probe();
+    Region total_now(const Function& function) const;
+
+    System& system_;
+    std::map<std::string, Function> functions_;
+};
+
+} // namespace pzsim

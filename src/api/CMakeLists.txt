@@ -1,0 +1,9 @@
+add_library(pzsim_library STATIC
+  firmware.cpp
+  machine.cpp
+  machine_config.cpp)
+add_library(pzsim::pzsim ALIAS pzsim_library)
+set_target_properties(pzsim_library PROPERTIES OUTPUT_NAME pzsim)
+target_include_directories(pzsim_library PUBLIC ../../include)
+target_compile_definitions(pzsim_library PRIVATE PZSIM_VERSION="${PROJECT_VERSION}")
+target_link_libraries(pzsim_library PRIVATE pzsim_engine pzsim_analysis)

@@ -1,0 +1,127 @@
+#include "analysis/listing.hpp"
+#include "analysis/region_meter.hpp"
+#include "engine/engine.hpp"
+#include "machine/loader.hpp"
+#include "support/text.hpp"
+
+#include <fmt/core.h>
+
+namespace pzsim {
+
+struct Machine::Parts {
+    Parts(std::shared_ptr<const MachineSpec> machine, Engine kind)
+        : spec(std::move(machine)), system(*spec), engine(make_engine(kind, system)) {}
+
+    void check_ram(Address address, size_t size) const {
+        if (system.is_ram(AddressRange::at(address, size))) return;
+        throw Error{fmt::format("machine {} has no RAM for {} bytes at 0x{:08x}", spec->name, size, address)};
+    }
+
+    std::vector<std::string> register_names() const {
+        std::vector<std::string> names;
+        for (const ir::RegisterInfo& info : spec->instructions.registers().registers()) names.push_back(info.name);
+        return names;
+    }
+
+    const ir::RegisterInfo& find_register(std::string_view name, unsigned part) const {
+        const auto& registers = spec->instructions.registers().registers();
+        const auto found = std::ranges::find(registers, name, &ir::RegisterInfo::name);
+        if (found == registers.end()) {
+            throw Error{fmt::format("machine {} has no register '{}'; {}register_names() lists them", spec->name, name,
+                                    suggestion(name, register_names()))};
+        }
+        if (part >= found->parts())
+            throw Error{fmt::format("register {} has {} bits, so it has no part {}", name, found->bits, part)};
+        return *found;
+    }
+
+    std::shared_ptr<const MachineSpec> spec;
+    System system;
+    std::unique_ptr<ExecutionEngine> engine;
+    RegionMeter meter{system};
+    std::shared_ptr<const ElfImage> image;
+};
+
+Machine::Machine(const MachineConfig& config, Engine engine) : parts_(std::make_unique<Parts>(config.spec_, engine)) {}
+Machine::Machine(Machine&&) noexcept = default;
+Machine& Machine::operator=(Machine&&) noexcept = default;
+Machine::~Machine() = default;
+
+void Machine::set_console(Console console) {
+    parts_->system.console = std::move(console);
+}
+
+void Machine::load(const Firmware& firmware) {
+    load_program(parts_->system, *firmware.image_);
+    parts_->image = firmware.image_;
+}
+
+Stop Machine::run(uint64_t cycles) {
+    const System& system = parts_->system;
+    parts_->engine->run(system.hart.cycles + std::min(cycles, never - system.hart.cycles));
+    Stop stop = system.end.value_or(Stop{StopReason::CycleLimit});
+    if (!stop.message.empty()) {
+        stop.message =
+            fmt::format("the guest {} at {}: {}", stop.reason == StopReason::Fault ? "faulted" : "can never go on",
+                        describe_address(parts_->image.get(), system.hart.pc), stop.message);
+    }
+    return stop;
+}
+
+Counters Machine::counters() const {
+    const Hart& hart = parts_->system.hart;
+    Counters counters{hart.cycles, hart.instructions, {}};
+    size_t cause = 0;
+    for (std::string& name : parts_->spec->pipeline.stall_causes())
+        counters.stalls[std::move(name)] = hart.stalls[cause++];
+    return counters;
+}
+
+void Machine::measure(std::string_view symbol) {
+    if (!parts_->image) throw Error{fmt::format("can't measure '{}' yet; load the firmware first", symbol)};
+    parts_->meter.measure(parts_->image->symbol(symbol));
+}
+
+std::map<std::string, Region> Machine::regions() const {
+    return parts_->meter.regions();
+}
+
+void Machine::read_memory(Address address, std::span<uint8_t> bytes) const {
+    parts_->check_ram(address, bytes.size());
+    std::copy_n(parts_->system.memory.host() + address, bytes.size(), bytes.begin());
+}
+
+void Machine::write_memory(Address address, std::span<const uint8_t> bytes) {
+    parts_->check_ram(address, bytes.size());
+    parts_->system.write_ram(address, {reinterpret_cast<const char*>(bytes.data()), bytes.size()});
+}
+
+Address Machine::pc() const {
+    return parts_->system.hart.pc;
+}
+
+void Machine::set_pc(Address pc) {
+    parts_->system.hart.pc = pc;
+    parts_->system.end.reset();
+}
+
+std::vector<std::string> Machine::register_names() const {
+    return parts_->register_names();
+}
+
+uint64_t Machine::read_register(std::string_view name, unsigned part) const {
+    const ir::RegisterInfo& info = parts_->find_register(name, part);
+    return parts_->system.memory.read_state(info.offset + 8 * part, info.part_bits());
+}
+
+void Machine::write_register(std::string_view name, uint64_t value, unsigned part) {
+    const ir::RegisterInfo& info = parts_->find_register(name, part);
+    if (info.bits < 64 && value >> info.bits != 0)
+        throw Error{fmt::format("0x{:x} does not fit the {} bits of register {}", value, info.bits, name)};
+    const Core& core = parts_->spec->core();
+    if (core.zero_register && name == core.register_names[*core.zero_register]) return;
+    parts_->system.memory.write_state(info.offset + 8 * part, info.part_bits(), value);
+    parts_->system.next_event = 0; // it may enable an interrupt
+}
+
+} // namespace pzsim

@@ -1,0 +1,53 @@
+#include "engine/reference/interpreter.hpp"
+
+#include "ir/evaluate.hpp"
+
+namespace pzsim {
+
+Effects Interpreter::run(const ir::Program& program, std::array<uint32_t, 2> arguments) {
+    using ir::Opcode;
+    Effects effects;
+    const auto trapped = [&](pz_trap kind, uint64_t detail) {
+        effects.trap = Trap{kind, uint32_t(detail)};
+        return effects;
+    };
+    uint64_t* result = values_.data();
+    for (const ir::MicroOp& op : program) {
+        const auto input = [&](size_t n) { return values_[op.input[n]]; };
+        switch (op.opcode) {
+        case Opcode::Constant: *result = op.immediate; break;
+        case Opcode::Argument: *result = arguments[op.immediate]; break;
+        case Opcode::Read: *result = system_.memory.read_state(op.immediate, op.bits); break;
+        case Opcode::Write: system_.memory.write_state(op.immediate, op.bits, input(0)); break;
+        case Opcode::Load:
+        case Opcode::LoadSigned: {
+            effects.accessed = Address(input(0) + op.immediate);
+            const std::optional<uint64_t> loaded = system_.load(effects.accessed, op.bytes);
+            if (!loaded) return trapped(PZ_TRAP_LOAD_FAULT, effects.accessed);
+            const unsigned unused = 32 - 8U * op.bytes;
+            *result = op.opcode == Opcode::Load ? *loaded : uint32_t(int32_t(*loaded << unused) >> unused);
+            break;
+        }
+        case Opcode::Store:
+            effects.accessed = Address(input(0) + op.immediate);
+            if (!system_.store(effects.accessed, op.bytes, input(1)))
+                return trapped(PZ_TRAP_STORE_FAULT, effects.accessed);
+            break;
+        case Opcode::JumpIf:
+            effects.jumped = input(0) != 0;
+            effects.target = Address(input(1));
+            break;
+        case Opcode::TrapIf:
+            if (input(0) != 0) return trapped(pz_trap(op.immediate), input(1));
+            break;
+        case Opcode::Service:
+            *result = system_.service(pz_service(op.immediate), std::array{input(0), input(1), input(2), input(3)});
+            break;
+        default: *result = ir::evaluate(op, input(0), input(1), input(2));
+        }
+        ++result;
+    }
+    return effects;
+}
+
+} // namespace pzsim

@@ -1,0 +1,31 @@
+// Runs micro-ops on a machine, one at a time.
+#pragma once
+
+#include "machine/system.hpp"
+
+namespace pzsim {
+
+struct Trap {
+    pz_trap kind;
+    uint32_t detail;
+};
+
+struct Effects {
+    std::optional<Trap> trap;
+    bool jumped = false;
+    Address target = 0;
+    Address accessed = 0; // by the last load or store
+};
+
+class Interpreter {
+public:
+    explicit Interpreter(System& system) : system_(system) {}
+
+    Effects run(const ir::Program& program, std::array<uint32_t, 2> arguments = {});
+
+private:
+    System& system_;
+    std::array<uint64_t, ir::max_program_ops> values_{};
+};
+
+} // namespace pzsim
