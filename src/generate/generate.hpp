@@ -1,0 +1,22 @@
+// Text that derives from instruction records.
+#pragma once
+
+#include <pzsim/core.hpp>
+
+#include <string>
+
+namespace pzsim {
+
+// A C header with one macro, pz_MNEMONIC, for each instruction. The stock assembler needs to know none of them.
+std::string intrinsics_header(const pz_extension& extension, const Core& core);
+
+// How C calls the instruction, such as "rd = pz_mf_word(ca, i)".
+std::string intrinsic_usage(const pz_instruction& record, const pz_extension& extension);
+
+// The name that summaries use for an operand: r for a base register or its file's initial, then its letter.
+std::string operand_name(const pz_operand& operand, const pz_extension& extension);
+
+// A Markdown page.
+std::string instruction_manual(const pz_extension& extension);
+
+} // namespace pzsim
