@@ -5,6 +5,8 @@
 
 #include <nlohmann/json_fwd.hpp>
 
+#include <chrono>
+
 namespace pzsim::cli {
 
 // A file that --json or --html names; "-" is stdout. Made before the work, so that a path that can't be written is
@@ -23,7 +25,8 @@ private:
     std::string path_;
 };
 
-// A status line on stderr for long runs. It shows only on a terminal, only after half a second, and is wiped at the end.
+// A status line on stderr for long runs. It shows only on a terminal, only after half a second, and is wiped at the
+// end.
 class ProgressLine {
 public:
     explicit ProgressLine(bool quiet);

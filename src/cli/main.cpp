@@ -1,0 +1,161 @@
+// The command line: what each command takes. The commands themselves are in the files beside this one.
+#include "cli/commands.hpp"
+#include "support/text.hpp"
+
+#include <CLI/App.hpp>
+#include <CLI/Config.hpp>
+#include <CLI/Formatter.hpp>
+#include <fmt/core.h>
+
+#include <charconv>
+
+namespace pzsim::cli {
+namespace {
+
+// CLI11 would read "-1" as a huge number and "010" as octal.
+template <class Target>
+CLI::Option* add_count(CLI::App& command, const std::string& flag, Target& target, uint64_t most,
+                       const std::string& help) {
+    const auto parse = [&target, flag, most](const std::string& typed) {
+        std::string digits = lower_case(trimmed(typed));
+        std::erase(digits, '_');
+        const bool is_hex = digits.starts_with("0x");
+        const char* const end = digits.data() + digits.size();
+        uint64_t number = 0;
+        const auto [rest, failure] = std::from_chars(digits.data() + (is_hex ? 2 : 0), end, number, is_hex ? 16 : 10);
+        if (failure != std::errc{} || rest != end || number > most)
+            throw Error{fmt::format("{} is '{}'; give a whole number from 0 to {}, in digits", flag, typed, most)};
+        target = static_cast<Target>(number);
+    };
+    return command.add_option_function<std::string>(flag, parse, help)->type_name("N");
+}
+
+void add_machine_flags(CLI::App& command, CommonOptions& common) {
+    command.add_option("--machine", common.machine, "A preset, or a machine file")->type_name("NAME|FILE.toml");
+    command.add_option("--set", common.settings, "Change one setting of the machine")
+        ->type_name("KEY=VALUE")
+        ->allow_extra_args(false);
+}
+
+void add_simulation_flags(CLI::App& command, CommonOptions& common) {
+    add_machine_flags(command, common);
+    const auto choose_engine = [&](const std::string& name) {
+        common.engine = name == "jit" ? Engine::Jit : Engine::Reference;
+    };
+    command.add_option_function<std::string>("--engine", choose_engine, "Both give the same cycles; jit is faster")
+        ->transform(CLI::IsMember({"jit", "reference"}, CLI::ignore_case));
+    command.add_option("--json", common.json, "Write the results as JSON; - is stdout")->type_name("FILE");
+    add_count(command, "--max-cycles", common.max_cycles, UINT64_MAX, "Stop after this many cycles, with status 124");
+    command.add_flag("--quiet", common.quiet, "Show no summary and no progress");
+}
+
+// GCC's flags are not pzsim's to parse, so only pzsim's own are picked out, wherever they stand.
+std::vector<std::string> take_compiler_arguments(std::vector<std::string>& arguments) {
+    std::vector<std::string> own{arguments.front()};
+    std::vector<std::string> compilers;
+    for (size_t n = 1; n < arguments.size(); ++n) {
+        const std::string flag = arguments[n].substr(0, arguments[n].find('='));
+        const bool takes_value = flag == "--machine" || flag == "--set";
+        (takes_value || flag == "--help" || flag == "-h" ? own : compilers).push_back(arguments[n]);
+        if (takes_value && flag == arguments[n] && n + 1 < arguments.size()) own.push_back(arguments[++n]);
+    }
+    arguments = own;
+    return compilers;
+}
+
+std::vector<std::string> take_guest_arguments(std::vector<std::string>& arguments) {
+    const auto dashes = std::find(arguments.begin(), arguments.end(), "--");
+    std::vector<std::string> guests{dashes == arguments.end() ? dashes : dashes + 1, arguments.end()};
+    arguments.erase(dashes, arguments.end());
+    return guests;
+}
+
+int dispatch(std::vector<std::string> arguments) {
+    CLI::App app{"A cycle-accurate simulator of RISC cores with a protected zone for cryptography.", "pzsim"};
+    app.set_version_flag("--version", fmt::format("pzsim {}", version()));
+    app.require_subcommand(1);
+    CommonOptions common;
+    int status = 0;
+
+    RunOptions run;
+    CLI::App& run_line = *app.add_subcommand("run", "Run firmware and count its cycles; what follows -- goes to it");
+    run_line.add_option("firmware", run.firmware, "An ELF executable")->required();
+    run_line.add_option("--measure", run.measure, "Count the calls of a function")
+        ->type_name("SYMBOL")
+        ->allow_extra_args(false);
+    add_simulation_flags(run_line, common);
+    run_line.callback([&] { status = run_command(common, run); });
+
+    std::string name;
+    CLI::App& machines_line = *app.add_subcommand("machines", "List the presets, or print one as a machine file");
+    machines_line.add_option("name", name, "A preset");
+    machines_line.callback([&] { status = machines_command(name); });
+
+    CLI::App& disasm_line = *app.add_subcommand("disasm", "Disassemble firmware, extension instructions included");
+    disasm_line.add_option("firmware", name, "An ELF executable")->required();
+    add_machine_flags(disasm_line, common);
+    disasm_line.callback([&] { status = disasm_command(common, name); });
+
+    std::vector<std::string> compiler_arguments;
+    CLI::App& cc_line =
+        *app.add_subcommand("cc", "Build firmware: pzsim cc SOURCES... -o OUT.elf; other flags go to GCC");
+    add_machine_flags(cc_line, common);
+    // cc_line.callback([&] { status = cc_command(common, compiler_arguments); });
+
+    KernelOptions kernel;
+    CLI::App& kernel_line = *app.add_subcommand("kernel", "Run a bundled crypto kernel on your inputs, and check it");
+    kernel_line.add_option("name", kernel.name, "The kernel; --list shows them");
+    kernel_line.add_option("inputs", kernel.inputs, "Values in hex")->type_name("KEY=VALUE");
+    kernel_line.add_option("--variant", kernel.variant, "Which code to run")->type_name("NAME");
+    kernel_line.add_flag("--decrypt", kernel.decrypt, "Run a cipher backwards");
+    kernel_line.add_flag("--list", kernel.list, "Show the kernels with their inputs and variants");
+    add_simulation_flags(kernel_line, common);
+    // kernel_line.callback([&] { status = kernel_command(common, kernel); });
+
+    TablesOptions tables;
+    CLI::App& tables_line = *app.add_subcommand("tables", "Regenerate the papers' tables, checking every output");
+    tables_line.add_option("prefixes", tables.prefixes, "Only the cells whose id starts so, such as zone/7");
+    tables_line.add_option("--format", tables.format, "How to print the tables")
+        ->transform(CLI::IsMember({"text", "csv", "markdown", "latex"}, CLI::ignore_case));
+    tables_line.add_option("--html", tables.html, "Write a page with charts")->type_name("FILE");
+    add_count(tables_line, "--seed", tables.seed, UINT64_MAX, "Choose other random inputs");
+    add_count(tables_line, "--jobs", tables.jobs, 1024, "Cells to run at once; by default one for each processor");
+    add_simulation_flags(tables_line, common);
+    // tables_line.callback([&] { status = tables_command(common, tables); });
+
+    std::vector<std::string> commands;
+    for (const CLI::App* command : app.get_subcommands({})) commands.push_back(command->get_name());
+    const std::string command = arguments.empty() ? "" : arguments.front();
+    if (!command.starts_with('-') && std::find(commands.begin(), commands.end(), command) == commands.end()) {
+        throw Error{fmt::format("{}; {}'pzsim --help' lists the commands",
+                                command.empty() ? "give a command" : "there is no command '" + command + "'",
+                                suggestion(command, commands))};
+    }
+    if (command == "cc") compiler_arguments = take_compiler_arguments(arguments);
+    if (command == "run") run.arguments = take_guest_arguments(arguments);
+    try {
+        app.parse(std::vector<std::string>{arguments.rbegin(), arguments.rend()});
+    } catch (const CLI::Success& request) {
+        return app.exit(request);
+    } catch (const CLI::ParseError& problem) {
+        throw Error{
+            fmt::format("{}; see 'pzsim {}--help'", problem.what(), command.starts_with('-') ? "" : command + " ")};
+    }
+    return status;
+}
+
+} // namespace
+} // namespace pzsim::cli
+
+int main(int count, char** arguments) {
+    try {
+        const int status = pzsim::cli::dispatch({arguments + 1, arguments + count});
+        if (std::fflush(stdout) != 0 || std::ferror(stdout) != 0)
+            throw pzsim::Error{"can't write to standard output; check that it is open and that its disk has room"};
+        return status;
+    } catch (const std::exception& problem) {
+        std::fflush(stdout);
+        std::fprintf(stderr, "pzsim: %s\n", problem.what());
+        return pzsim::cli::status::refused;
+    }
+}

@@ -1,0 +1,155 @@
+#include "cli/commands.hpp"
+#include "cli/output.hpp"
+#include "support/text.hpp"
+
+#include <fmt/format.h>
+#include <nlohmann/json.hpp>
+#include <unistd.h>
+
+namespace pzsim::cli {
+namespace {
+
+struct Report {
+    std::string_view reason;
+    int status;
+    std::string message;
+    Counters counters;
+    std::map<std::string, Region> regions;
+};
+
+// Shares the terminal between the guest and the progress line.
+class Terminal {
+public:
+    Terminal(bool quiet, bool stdout_is_taken) : progress_(quiet), output_(stdout_is_taken ? stderr : stdout) {}
+
+    Console console(std::vector<std::string> arguments) {
+        return {[this](std::string_view text) { print(output_, text); },
+                [this](std::string_view text) {
+                    flush();
+                    print(stderr, text);
+                },
+                [this](std::span<char> buffer) {
+                    flush();
+                    progress_.clear();
+                    return size_t(std::max<ssize_t>(0, read(STDIN_FILENO, buffer.data(), buffer.size())));
+                },
+                std::move(arguments)};
+    }
+
+    void show_progress(uint64_t cycles) {
+        flush();
+        if (at_line_start_) progress_.show(fmt::format("{} cycles", grouped(cycles)));
+    }
+    void flush() { std::fflush(output_); }
+
+private:
+    void print(FILE* stream, std::string_view text) {
+        if (text.empty()) return;
+        progress_.clear();
+        std::fwrite(text.data(), 1, text.size(), stream);
+        at_line_start_ = text.back() == '\n';
+    }
+
+    ProgressLine progress_;
+    FILE* output_;
+    bool at_line_start_ = true;
+};
+
+Report run_to_end(const MachineConfig& config, const Firmware& firmware, const CommonOptions& common,
+                  const RunOptions& options, bool stdout_is_taken) {
+    Terminal terminal{common.quiet, stdout_is_taken};
+    Machine machine{config, common.engine};
+    std::vector arguments{options.firmware};
+    arguments.insert(arguments.end(), options.arguments.begin(), options.arguments.end());
+    machine.set_console(terminal.console(std::move(arguments)));
+    machine.load(firmware);
+    for (const std::string& symbol : options.measure) machine.measure(symbol);
+
+    constexpr uint64_t slice = 20'000'000;
+    const uint64_t limit = common.max_cycles.value_or(UINT64_MAX);
+    Stop stop{StopReason::CycleLimit};
+    for (uint64_t cycles = 0; stop.reason == StopReason::CycleLimit && cycles < limit;) {
+        terminal.show_progress(cycles);
+        const uint64_t step = std::min(slice, limit - cycles);
+        stop = machine.run(step);
+        cycles += step;
+    }
+    terminal.flush();
+
+    Report report{"exit", stop.status, stop.message, machine.counters(), machine.regions()};
+    if (stop.reason == StopReason::CycleLimit) {
+        report.reason = "max-cycles";
+        report.status = status::limit_reached;
+        report.message = fmt::format("the guest was still running, at 0x{:08x}, after {} cycles; raise --max-cycles",
+                                     machine.pc(), grouped(limit));
+    } else if (stop.reason != StopReason::Exit) {
+        report.reason = stop.reason == StopReason::Fault ? "fault" : "stuck";
+        report.status = status::guest_fault;
+    }
+    return report;
+}
+
+void print_summary(const MachineConfig& config, Engine engine, const Report& report) {
+    const Counters& counters = report.counters;
+    fmt::print(stderr, "pzsim: {} with status {} on {} ({} engine)\n", report.reason, report.status, config.name(),
+               engine_name(engine));
+    const auto row = [](std::string_view label, uint64_t count, std::string_view remark = "") {
+        fmt::print(stderr, "  {:<22}{:>15}{}\n", label, grouped(count), remark);
+    };
+    const double seconds = double(counters.cycles) / double(*config.number("core.clock_hz"));
+    row("cycles", counters.cycles,
+        fmt::format("  {:.3f} ms at {:g} MHz", 1e3 * seconds, double(*config.number("core.clock_hz")) / 1e6));
+    row("instructions", counters.instructions);
+    for (const auto& [cause, cycles] : counters.stalls)
+        if (cycles > 0)
+            row("stall: " + cause, cycles, fmt::format("  {:.1f}%", 100 * double(cycles) / double(counters.cycles)));
+    for (const auto& [name, region] : report.regions) {
+        row(name, region.cycles,
+            fmt::format("  cycles in {} call{}, {} instructions", grouped(region.calls), region.calls == 1 ? "" : "s",
+                        grouped(region.instructions)));
+    }
+}
+
+nlohmann::ordered_json to_json(const MachineConfig& config, const CommonOptions& common, const RunOptions& options,
+                               const Report& report) {
+    auto regions = nlohmann::ordered_json::object();
+    for (const auto& [name, region] : report.regions)
+        regions[name] = {{"calls", region.calls}, {"cycles", region.cycles}, {"instructions", region.instructions}};
+    return {{"machine", config.name()},
+            {"engine", engine_name(common.engine)},
+            {"exit", {{"reason", report.reason}, {"status", report.status}, {"message", report.message}}},
+            {"cycles", report.counters.cycles},
+            {"instructions", report.counters.instructions},
+            {"stalls", report.counters.stalls},
+            {"regions", regions},
+            {"version", version()},
+            {"firmware", options.firmware},
+            {"arguments", options.arguments},
+            {"max_cycles", common.max_cycles ? nlohmann::ordered_json(*common.max_cycles) : nullptr},
+            {"settings", settings_json(config)}};
+}
+
+} // namespace
+
+int run_command(const CommonOptions& common, const RunOptions& options) {
+    const Firmware firmware = Firmware::open(options.firmware);
+    const MachineConfig config = common.open_machine(firmware.default_machine());
+    const OutputFile json{common.json};
+    if (std::error_code ignored; std::filesystem::equivalent(common.json, options.firmware, ignored))
+        throw Error{fmt::format("{}: --json would replace the firmware; give it another path", common.json)};
+    const Report report = run_to_end(config, firmware, common, options, json.is_stdout());
+
+    if (!report.message.empty()) fmt::print(stderr, "pzsim: {}\n", report.message);
+    if (!common.quiet) print_summary(config, common.engine, report);
+    for (const auto& [name, region] : report.regions) {
+        if (region.calls > 0 || report.reason != "exit") continue;
+        throw Error{fmt::format("--measure {}: it was never called; if the compiler inlined it, mark it "
+                                "__attribute__((noipa))",
+                                name)};
+    }
+    if (json.wanted()) json.write_json(to_json(config, common, options, report));
+    // A shell sees eight bits, and a failure must not turn into success.
+    return report.status != 0 && report.status % 256 == 0 ? 255 : report.status;
+}
+
+} // namespace pzsim::cli

@@ -1,0 +1,36 @@
+find_package(Catch2 REQUIRED)
+find_package(nlohmann_json REQUIRED)
+include(Catch)
+
+add_library(pzsim_test_support STATIC
+  support/tools.cpp)
+target_include_directories(pzsim_test_support PUBLIC .)
+target_compile_definitions(pzsim_test_support PRIVATE
+  PZSIM_SOURCE_DIR="${PROJECT_SOURCE_DIR}" PZSIM_PROGRAM="$<TARGET_FILE:pzsim>")
+target_link_libraries(pzsim_test_support PUBLIC pzsim::pzsim fmt::fmt nlohmann_json::nlohmann_json)
+
+# pzsim_add_tests(NAME SOURCES ... [LIBRARIES ...] [SANITIZE]) makes the program NAME_tests.
+# With SANITIZE, CI also runs it under ASan and UBSan; it must then not need the pzsim program.
+add_custom_target(sanitized_tests)
+function(pzsim_add_tests name)
+  cmake_parse_arguments(PARSE_ARGV 1 arg SANITIZE "" "SOURCES;LIBRARIES")
+  add_executable(${name}_tests ${arg_SOURCES})
+  set_target_properties(${name}_tests PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/tests")
+  # Catch2's macros take far longer to optimise than to run.
+  target_compile_options(${name}_tests PRIVATE -O0)
+  target_link_libraries(${name}_tests PRIVATE pzsim_test_support Catch2::Catch2WithMain ${arg_LIBRARIES})
+  set(label ${name})
+  if(arg_SANITIZE)
+    set(label sanitize)
+    add_dependencies(sanitized_tests ${name}_tests)
+  else()
+    add_dependencies(${name}_tests pzsim)
+  endif()
+  catch_discover_tests(${name}_tests TEST_PREFIX "${name}: " PROPERTIES LABELS ${label} TIMEOUT 600)
+endfunction()
+
+file(GLOB suites CONFIGURE_DEPENDS */CMakeLists.txt)
+foreach(suite IN LISTS suites)
+  get_filename_component(folder "${suite}" DIRECTORY)
+  add_subdirectory("${folder}")
+endforeach()
