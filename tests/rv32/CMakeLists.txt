@@ -1,0 +1,1 @@
+pzsim_add_tests(rv32 SOURCES against_qemu_test.cpp)
