@@ -1,4 +1,4 @@
 # One target for each layer, linking only downward.
-foreach(layer support ir pipeline machine engine analysis api generate cli)
+foreach(layer support ir pipeline machine engine analysis api generate firmware kit cli)
   add_subdirectory(${layer})
 endforeach()

@@ -100,7 +100,7 @@ int dispatch(std::vector<std::string> arguments) {
     CLI::App& cc_line =
         *app.add_subcommand("cc", "Build firmware: pzsim cc SOURCES... -o OUT.elf; other flags go to GCC");
     add_machine_flags(cc_line, common);
-    // cc_line.callback([&] { status = cc_command(common, compiler_arguments); });
+    cc_line.callback([&] { status = cc_command(common, compiler_arguments); });
 
     KernelOptions kernel;
     CLI::App& kernel_line = *app.add_subcommand("kernel", "Run a bundled crypto kernel on your inputs, and check it");

@@ -1,0 +1,4 @@
+# Guest code. Libraries stand before the images that link them.
+include(${PROJECT_SOURCE_DIR}/cmake/Firmware.cmake)
+
+add_subdirectory(runtime)

@@ -1,0 +1,12 @@
+pzsim_add_guest_library(runtime
+  HEADERS firmware.h zone.h
+  SOURCES
+    console.c
+    process.c
+    start.c
+    time.c
+    zone_erase.c
+    zone_overflow.c
+    rv32/entry.S
+    rv32/semihost.S
+    rv32/zone_call.S)
