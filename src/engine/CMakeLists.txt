@@ -4,3 +4,24 @@ add_library(pzsim_engine STATIC
   reference/reference_engine.cpp
   reference/trap_text.cpp)
 target_link_libraries(pzsim_engine PUBLIC pzsim_machine)
+
+if(PZSIM_JIT)
+  find_package(asmjit REQUIRED)
+  target_sources(pzsim_engine PRIVATE
+    jit/block_builder.cpp
+    jit/budget.cpp
+    jit/conventions.cpp
+    jit/jit_engine.cpp
+    jit/loops.cpp
+    jit/optimiser.cpp
+    jit/range_checker.cpp
+    jit/region_builder.cpp
+    jit/x86/host_code.cpp
+    jit/x86/lowering.cpp
+    jit/x86/op_emitter.cpp
+    jit/x86/region_emitter.cpp
+    jit/x86/register_allocator.cpp
+    jit/x86/runtime.cpp)
+  target_compile_definitions(pzsim_engine PRIVATE PZSIM_JIT)
+  target_link_libraries(pzsim_engine PRIVATE asmjit::asmjit)
+endif()

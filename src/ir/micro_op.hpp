@@ -53,6 +53,7 @@ enum class Opcode : uint8_t {
     Store,      // input 1 to input 0 + immediate
     JumpIf,     // if input 0, to input 1
     TrapIf,     // if input 0, the pz_trap `immediate` with input 1 as its detail
+    CheckRange, // only in the JIT's blocks
     Service     // the pz_service `immediate`
 };
 
@@ -73,6 +74,9 @@ constexpr bool is_division(Opcode opcode) {
 }
 constexpr bool is_memory_access(Opcode opcode) {
     return opcode >= Opcode::Load && opcode <= Opcode::Store;
+}
+constexpr bool may_leave(Opcode opcode) {
+    return opcode >= Opcode::JumpIf && opcode <= Opcode::CheckRange;
 }
 constexpr bool is_commutative(Opcode opcode) {
     using enum Opcode;

@@ -17,6 +17,8 @@ public:
     static constexpr unsigned capacity = 128;
 
     void insert(unsigned number) { words_[number / 64] |= uint64_t{1} << number % 64; }
+    bool contains(unsigned number) const { return (words_[number / 64] >> number % 64 & 1) != 0; }
+    size_t hash() const { return words_[0] * 31 + words_[1]; }
     bool meets(const RegisterSet& other) const {
         return ((words_[0] & other.words_[0]) | (words_[1] & other.words_[1])) != 0;
     }

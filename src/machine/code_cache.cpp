@@ -20,11 +20,12 @@ bool jumps_to_itself(const ir::DecodedInstruction& instruction) {
 }
 
 // Translated code can back out of an instruction only before its first store, and only accesses from one base
-// address are checked together.
+// address, at short offsets, are checked together.
 bool needs_reference_engine(const ir::Program& program) {
     std::optional<ir::ValueId> store_base;
     for (const ir::MicroOp& op : program) {
         if (op.opcode == Opcode::Service) return true;
+        if (ir::is_memory_access(op.opcode) && (op.offset() < INT16_MIN || op.offset() > INT16_MAX)) return true;
         if (op.opcode == Opcode::TrapIf && (store_base || ir::constant_value(program, op.input[0]))) return true;
         if (store_base && ir::is_memory_access(op.opcode) && (op.opcode != Opcode::Store || op.input[0] != store_base))
             return true;
@@ -85,16 +86,26 @@ void CodeCache::invalidate(AddressRange range) {
 }
 
 void CodeCache::drop(Map::iterator entry) {
-    translations_stale_ |= entry->second.translated;
+    translations_stale_ |= entry->second.translations > 0;
     recent_[slot(entry->first)] = nullptr;
     dropped_.push_back(instructions_.extract(entry));
+}
+
+void CodeCache::note_translation(CachedInstruction& instruction) {
+    if (instruction.translations == 0) translated_.push_back(instruction.pc);
+    if (instruction.translations < UINT8_MAX) ++instruction.translations;
+}
+
+void CodeCache::forget_translations() {
+    for (const Address pc : std::exchange(translated_, {}))
+        if (CachedInstruction* known = find(pc)) known->translations = 0;
 }
 
 void CodeCache::add_probe(Address pc) {
     if (!probes_.insert(pc).second) return;
     if (CachedInstruction* known = find(pc)) {
         known->probed = true;
-        translations_stale_ |= known->translated;
+        translations_stale_ |= known->translations > 0;
     }
 }
 

@@ -15,7 +15,7 @@ struct CachedInstruction : ir::DecodedInstruction {
     bool probed = false;
     bool spins = false;           // it jumps to itself and changes nothing
     bool needs_reference = false; // translated code leaves it to the reference engine
-    bool translated = false;      // some translated code depends on it
+    uint8_t translations = 0;     // the regions that depend on it
 
     // What the reference engine saw it do, as a guide for the JIT.
     uint32_t executions = 0;
@@ -41,6 +41,8 @@ public:
 
     // Whether translated code depends on something that has changed since the last call.
     bool take_stale_translations() { return std::exchange(translations_stale_, false); }
+    void note_translation(CachedInstruction& instruction);
+    void forget_translations();
 
 private:
     using Map = std::unordered_map<Address, CachedInstruction>;
@@ -58,6 +60,7 @@ private:
     std::vector<Map::node_type> dropped_; // one of these may still be executing
     CachedInstruction fetch_fault_;
     std::unordered_set<Address> probes_;
+    std::vector<Address> translated_;
     bool translations_stale_ = false;
 };
 

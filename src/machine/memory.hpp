@@ -17,6 +17,9 @@ static_assert(std::endian::native == std::endian::little, "guest words are copie
 
 class Memory {
 public:
+    // Zeroed room for an engine's own data, before the state block.
+    static constexpr size_t engine_bytes = 2 << 20;
+
     Memory() { mapping_.open(0, header_bytes, Mapping::Access::ReadWrite); }
 
     void add_ram(AddressRange range) {
@@ -56,7 +59,7 @@ public:
     }
 
 private:
-    static constexpr size_t header_bytes = 65536; // whole pages on any host
+    static constexpr size_t header_bytes = engine_bytes + 65536; // whole pages on any host
 
     template <class Word>
     static Word read_as(const uint8_t* from) {

@@ -1,0 +1,115 @@
+#include "engine/jit/block_builder.hpp"
+
+#include "engine/jit/loops.hpp"
+#include "ir/simplify.hpp"
+
+namespace pzsim::jit {
+namespace {
+
+// With one more instruction of the greatest length, a block's values still fit ValueId and the spill area.
+constexpr size_t max_block_ops = 3000;
+
+class BlockBuilder {
+public:
+    BlockBuilder(Block& block, PlainMemory& memory) : block_(block), checker_(block, optimiser_, memory) {}
+
+    // Adds all but the instruction's jump, which must follow its register writes.
+    void add_instruction(const Node& node, bool is_exact) {
+        const CachedInstruction& instruction = *node.instruction;
+        const auto back_out = [&] { return add_exit({Exit::BackOut, node.point, cost_}); };
+        checker_.begin_instruction(instruction.program, is_exact);
+        values_.clear();
+        for (MicroOp op : instruction.program) {
+            for (ValueId& input : op.inputs()) input = values_[input];
+            ValueId value = 0;
+            if (op.opcode == Opcode::JumpIf) {
+                jump_ = op;
+            } else if (op.opcode == Opcode::TrapIf) {
+                if (ir::constant_value(block_.ops, op.input[0]) != 0 && tested_.insert(op.input[0]).second)
+                    optimiser_.add({Opcode::JumpIf, 32, 0, 1, {op.input[0]}, back_out()});
+            } else if (ir::is_memory_access(op.opcode)) {
+                value = checker_.add_access(op, instruction.last_access, back_out);
+            } else {
+                value = optimiser_.add(op);
+            }
+            values_.push_back(value);
+        }
+    }
+
+    void branch_off(const Node& node, const Edge& edge) {
+        leave(edge, &edge == &node.jump ? jump_.input[0] : optimiser_.negation(jump_.input[0]));
+    }
+    void follow(const Edge& edge) { cost_.add(edge.cost); }
+    bool is_full() const { return cost_.cycles >= cycles_between_checks || block_.ops.size() >= max_block_ops; }
+
+    void finish(const Edge& edge) {
+        leave(edge, optimiser_.constant(1));
+        block_.exits.back().is_rare = false;
+        checker_.finish();
+        optimiser_.finish();
+    }
+
+private:
+    size_t add_exit(const Exit& exit) {
+        block_.exits.push_back(exit);
+        return block_.exits.size() - 1;
+    }
+
+    // An internal exit names a node for now.
+    void leave(const Edge& edge, ValueId condition) {
+        const Exit::Kind kind = edge.node != none ? Exit::Internal : edge.is_indirect ? Exit::Indirect : Exit::Direct;
+        const size_t exit = add_exit({kind, edge.point, cost_ + edge.cost, edge.node, edge.count == 0});
+        MicroOp op{Opcode::JumpIf, 32, 0, 1, {condition}, exit};
+        if (edge.is_indirect) op.input[op.input_count++] = jump_.input[1];
+        optimiser_.add(op);
+    }
+
+    Block& block_;
+    Optimiser optimiser_{block_.ops};
+    RangeChecker checker_;
+    Cost cost_;
+    std::vector<ValueId> values_; // of the present instruction's ops
+    MicroOp jump_{};
+    std::unordered_set<ValueId> tested_; // trap conditions that are known to be false
+};
+
+} // namespace
+
+Region build_blocks(Graph graph, PlainMemory& memory, const std::unordered_set<Address>& exact) {
+    Layout layout = lay_out(graph);
+    layout.predecessors[0].push_back(none); // the entry
+    Region region{{Block{graph.entry}}, std::move(layout.loops)};
+    BlockBuilder{region.blocks.back(), memory}.finish(graph.start);
+
+    std::vector<int> block_of(graph.nodes.size(), none);
+    for (const int head : layout.order) {
+        if (block_of[head] != none) continue;
+        Block& block = region.blocks.emplace_back(Block{graph.nodes[head].point});
+        block.loop = graph.nodes[head].loop;
+        BlockBuilder builder{block, memory};
+        for (int at = head;;) {
+            const Node& node = graph.nodes[at];
+            block_of[at] = int(region.blocks.size() - 1);
+            builder.add_instruction(node, exact.contains(node.point.pc));
+
+            auto [main, side] = node.edges();
+            const auto stays_in_loop = [&](const Edge* edge) {
+                return edge->node != none && graph.nodes[edge->node].loop == block.loop;
+            };
+            if (block.loop != none && stays_in_loop(side) && !stays_in_loop(main)) std::swap(main, side);
+            if (side->exists) builder.branch_off(node, *side);
+            if (!stays_in_loop(main) || layout.predecessors[main->node].size() > 1 || builder.is_full()) {
+                builder.finish(*main);
+                break;
+            }
+            builder.follow(*main);
+            at = main->node;
+        }
+    }
+    for (Block& block : region.blocks)
+        for (Exit& exit : block.exits)
+            if (exit.kind == Exit::Internal) exit.block = block_of[exit.block];
+    return region;
+}
+
+} // namespace pzsim::jit

@@ -1,0 +1,47 @@
+// Turns regions into host code and runs it. All that is particular to the host lies behind this class, in x86/.
+#pragma once
+
+#include "engine/jit/range_checker.hpp"
+
+namespace pzsim::jit {
+
+using Code = const uint8_t*;
+
+// A way out of translated code.
+struct Departure {
+    enum Reason : uint8_t {
+        Jump,         // an instruction has passed control to `point`
+        IndirectJump, // the same, and HostCode::add_target() would have kept it within translated code
+        Reference,    // the reference engine must take the next step
+        WideCheck     // the same, perhaps needlessly: a range check failed that covers more than its instruction
+    };
+    Reason reason;
+    Point point;
+    Cost cost;
+};
+
+class HostCode {
+public:
+    static bool is_supported();
+
+    HostCode(Memory& memory, Convention standard);
+    ~HostCode();
+
+    // If so, replace this object with a new one.
+    bool is_full() const;
+    Code translate(const Region& region);
+    // From now on, direct jumps to the point go to the code.
+    void link(Point point, Code code);
+    // And so do indirect jumps, until another target takes its place.
+    void add_target(Point point, Code code);
+    void set_plain_memory(const PlainMemory& memory);
+
+    // Runs for at most `budget` cycles. The result has all that was spent.
+    Departure run(Code code, int32_t budget);
+
+private:
+    struct Parts;
+    std::unique_ptr<Parts> parts_;
+};
+
+} // namespace pzsim::jit

@@ -1,0 +1,127 @@
+#include "engine/jit/jit_engine.hpp"
+
+#include "engine/jit/block_builder.hpp"
+#include "engine/jit/budget.hpp"
+#include "engine/jit/conventions.hpp"
+
+namespace pzsim::jit {
+namespace {
+
+// Translating an instruction takes about as long as interpreting it this often.
+constexpr uint32_t warm_executions = 8;
+constexpr uint32_t hot_visits = 24;
+constexpr size_t max_entries_at_an_address = 16;
+constexpr uint32_t tolerated_check_failures = 200;
+constexpr uint64_t largest_budget = 1 << 30; // the stall counts have 32 bits
+
+} // namespace
+
+JitEngine::JitEngine(System& system)
+    : system_(system), hart_(system.hart), reference_(system),
+      standard_(standard_convention(system.spec.instructions)) {
+    drop_translations();
+}
+
+void JitEngine::run(uint64_t limit) {
+    // The reference engine goes first, so that a run which resumes in the middle of a block makes no entry there.
+    while (!system_.end && hart_.cycles < limit) {
+        reference_.run_to_jump(limit);
+        if (!system_.end && !hart_.idle) run_translated(std::min(limit, system_.next_event));
+    }
+}
+
+void JitEngine::run_translated(uint64_t limit) {
+    for (bool came_indirectly = false; hart_.cycles < limit;) {
+        drop_stale_translations();
+        const Code code = find_code();
+        if (code == nullptr) return;
+        Translations& translations = *translations_;
+        if (came_indirectly && !system_.code.at(hart_.pc).probed)
+            translations.host->add_target({hart_.pc, translations.states.id_of(hart_.pipeline)}, code);
+
+        const Departure departure =
+            translations.host->run(code, int32_t(std::min(limit - hart_.cycles, largest_budget)));
+        apply(departure);
+        if (departure.reason == Departure::WideCheck &&
+            ++translations.wide_check_failures[hart_.pc] == tolerated_check_failures) {
+            exact_.insert(hart_.pc);
+            drop_translations();
+        }
+        came_indirectly = departure.reason == Departure::IndirectJump;
+        if (!came_indirectly && departure.reason != Departure::Jump) return;
+        if (system_.on_probe && system_.code.at(hart_.pc).probed) system_.on_probe();
+    }
+}
+
+void JitEngine::apply(const Departure& departure) {
+    hart_.pc = departure.point.pc;
+    hart_.pipeline = translations_->states[departure.point.state];
+    int32_t retired = departure.cost.cycles;
+    for (size_t cause = 0; cause < stall_count; ++cause) {
+        hart_.stalls[cause] += uint64_t(departure.cost.stalls[cause]);
+        retired -= departure.cost.stalls[cause];
+    }
+    hart_.cycles += uint64_t(departure.cost.cycles);
+    hart_.instructions += uint64_t(retired);
+}
+
+Code JitEngine::find_code() {
+    const CachedInstruction& first = system_.code.at(hart_.pc);
+    if (first.needs_reference || first.executions < warm_executions) return nullptr;
+    if (translations_->host && translations_->host->is_full()) drop_translations();
+
+    system_.spec.pipeline.normalise(hart_.pipeline);
+    StateTable& states = translations_->states;
+    std::vector<Entry>& entries = translations_->entries[hart_.pc];
+    auto entry = std::ranges::find_if(entries, [&](const Entry& e) { return states[e.state] == hart_.pipeline; });
+    if (entry == entries.end()) {
+        if (entries.size() == max_entries_at_an_address) return nullptr;
+        entry = entries.insert(entry, {states.id_of(hart_.pipeline)});
+    }
+    if (entry->code == nullptr && ++entry->visits >= hot_visits)
+        entry->code = translate({hart_.pc, entry->state}, first);
+    return entry->code;
+}
+
+Code JitEngine::translate(Point point, const CachedInstruction& first) {
+    Translations& translations = *translations_;
+    if (!translations.host) {
+        translations.host = std::make_unique<HostCode>(system_.memory, standard_);
+        translations.host->set_plain_memory(translations.memory);
+    }
+    Region region =
+        build_blocks(explore(system_.spec, system_.code, translations.states, point), translations.memory, exact_);
+    choose_conventions(region, standard_);
+    plan_budget(region);
+    const Code code = translations.host->translate(region);
+    // Every way to a probe leads through this engine.
+    if (!first.probed) translations.host->link(point, code);
+    return code;
+}
+
+void JitEngine::drop_stale_translations() {
+    if (system_.code.take_stale_translations()) drop_translations();
+    if (watch_version_ == system_.memory.watch_version()) return;
+    const auto is_assumed_writable = [&](AddressRange range) {
+        return translations_->memory.assumed_writable.overlaps(range);
+    };
+    if (std::ranges::any_of(system_.memory.watched().ranges(), is_assumed_writable)) drop_translations();
+    read_plain_memory();
+}
+
+void JitEngine::drop_translations() {
+    translations_.reset();
+    translations_ = std::make_unique<Translations>();
+    system_.code.forget_translations();
+    read_plain_memory();
+}
+
+void JitEngine::read_plain_memory() {
+    const Memory& memory = system_.memory;
+    watch_version_ = memory.watch_version();
+    translations_->memory.readable = memory.ram();
+    translations_->memory.writable = memory.ram().without(memory.watched());
+    if (translations_->host) translations_->host->set_plain_memory(translations_->memory);
+}
+
+} // namespace pzsim::jit

@@ -1,0 +1,125 @@
+#include "engine/jit/optimiser.hpp"
+
+#include "ir/simplify.hpp"
+
+#include <bit>
+#include <set>
+
+namespace pzsim::jit {
+namespace {
+
+uint64_t all_ones(unsigned bits) {
+    return bits == 0 ? 0 : UINT64_MAX >> (64 - bits);
+}
+
+Opcode opposite(Opcode comparison) {
+    // They are listed in opposite pairs.
+    return Opcode(((uint8_t(comparison) - uint8_t(Opcode::Equal)) ^ 1) + uint8_t(Opcode::Equal));
+}
+
+} // namespace
+
+ValueId Optimiser::add(MicroOp op) {
+    if (op.opcode == Opcode::Read) {
+        const auto [entry, is_first] = slots_.try_emplace(Slot::of(op), ValueId(ops_.size()));
+        return is_first ? append(op) : entry->second;
+    }
+    if (op.opcode == Opcode::Write) slots_[Slot::of(op)] = op.input[0];
+    if (ir::has_effect(op.opcode)) return append(op);
+
+    if (const auto same = ir::fold(ops_, op)) return *same;
+    if (const auto better = rewrite(op)) return *better;
+    const auto [entry, is_new] = known_.try_emplace(op, ValueId(ops_.size()));
+    return is_new ? append(op) : entry->second;
+}
+
+ValueId Optimiser::append(const MicroOp& op) {
+    limits_.push_back(limit_of(op));
+    ops_.push_back(op);
+    return ValueId(ops_.size() - 1);
+}
+
+std::optional<uint64_t> Optimiser::shift_count(ValueId value, Opcode shift, uint8_t bits) const {
+    const MicroOp& op = ops_[value];
+    const auto count = op.opcode == shift && op.bits == bits ? ir::constant_value(ops_, op.input[1]) : std::nullopt;
+    return count ? std::optional{*count % bits} : std::nullopt;
+}
+
+std::optional<ValueId> Optimiser::as_rotation(const MicroOp& op) {
+    for (const auto& [left, right] : {std::pair{op.input[0], op.input[1]}, std::pair{op.input[1], op.input[0]}}) {
+        const auto up = shift_count(left, Opcode::ShiftLeft, op.bits);
+        const auto down = shift_count(right, Opcode::ShiftRight, op.bits);
+        const ValueId source = ops_[left].input[0];
+        if (up && down && *up + *down == op.bits && ops_[right].input[0] == source)
+            return add({Opcode::RotateRight, op.bits, 0, 2, {source, constant(*down)}});
+    }
+    return std::nullopt;
+}
+
+std::optional<ValueId> Optimiser::rewrite(const MicroOp& op) {
+    if (op.input_count == 0) return std::nullopt;
+    const ValueId first = op.input[0];
+    const auto number = op.input_count == 2 ? ir::constant_value(ops_, op.input[1]) : std::nullopt;
+    switch (op.opcode) {
+    case Opcode::Add:
+    case Opcode::Or:
+    case Opcode::Xor: return as_rotation(op);
+    case Opcode::ShiftRight:
+        if (number && shift_count(first, Opcode::ShiftLeft, op.bits) == number) {
+            const ValueId source = ops_[first].input[0];
+            return add({Opcode::And, op.bits, 0, 2, {source, constant(all_ones(unsigned(op.bits - *number)))}});
+        }
+        break;
+    case Opcode::And:
+        if (number && (all_ones(unsigned(std::bit_width(limits_[first]))) & ~*number) == 0) return first;
+        break;
+    case Opcode::Truncate:
+        if (limits_[first] <= UINT32_MAX) return first;
+        break;
+    case Opcode::NotEqual:
+        if (number == 0 && limits_[first] <= 1) return first;
+        break;
+    case Opcode::Equal:
+        if (MicroOp comparison = ops_[first]; number == 0 && ir::is_comparison(comparison.opcode)) {
+            comparison.opcode = opposite(comparison.opcode);
+            return add(comparison);
+        }
+        break;
+    default: break;
+    }
+    return std::nullopt;
+}
+
+uint64_t Optimiser::limit_of(const MicroOp& op) const {
+    const uint64_t widest = all_ones(op.bits);
+    if (op.opcode == Opcode::Constant) return op.immediate;
+    if (op.opcode == Opcode::Load) return all_ones(8U * op.bytes);
+    if (op.opcode == Opcode::CarryOut || ir::is_comparison(op.opcode)) return 1;
+    if (!ir::is_computation(op.opcode) || op.input_count < 2) return widest;
+
+    const uint64_t a = limits_[op.input[0]];
+    const uint64_t b = limits_[op.input[1]];
+    const bool is_fixed = ops_[op.input[1]].opcode == Opcode::Constant;
+    const uint64_t count = b % op.bits;
+    switch (op.opcode) {
+    case Opcode::And: return std::min(a, b);
+    case Opcode::Or:
+    case Opcode::Xor: return all_ones(unsigned(std::bit_width(a | b)));
+    case Opcode::Select: return std::max(a, b);
+    case Opcode::Add: return a <= widest - b ? a + b : widest;
+    case Opcode::ShiftLeft: return is_fixed && a <= widest >> count ? a << count : widest;
+    case Opcode::ShiftRight: return is_fixed ? a >> count : a;
+    default: return widest;
+    }
+}
+
+void Optimiser::finish() {
+    std::set<Slot> overwritten;
+    for (auto op = ops_.rbegin(); op != ops_.rend(); ++op) {
+        if (ir::may_leave(op->opcode)) overwritten.clear();
+        if (op->opcode == Opcode::Write && !overwritten.insert(Slot::of(*op)).second) *op = ir::constant(0);
+    }
+    ir::remove_dead_ops(ops_);
+}
+
+} // namespace pzsim::jit

@@ -1,0 +1,45 @@
+// Builds the micro-ops of a block, improving each as it is added: values pass from instruction to instruction without
+// going through the state block, equal values are computed once, and idioms become single ops.
+#pragma once
+
+#include "engine/jit/region.hpp"
+
+#include <map>
+#include <unordered_map>
+
+namespace pzsim::jit {
+
+class Optimiser {
+public:
+    explicit Optimiser(ir::Program& ops) : ops_(ops) {}
+
+    ValueId add(MicroOp op);
+    ValueId constant(uint64_t value) { return add(ir::constant(value)); }
+    ValueId negation(ValueId bit) { return add({Opcode::Equal, 32, 0, 2, {bit, constant(0)}}); }
+    // No greater value is possible.
+    uint64_t limit(ValueId value) const { return limits_[value]; }
+
+    // Drops the writes that no exit can see, and what only they needed.
+    void finish();
+
+private:
+    struct Hash {
+        size_t operator()(const MicroOp& op) const {
+            return size_t(op.opcode) + 67 * (op.input[0] + 8191 * (op.input[1] + 8191 * op.immediate));
+        }
+    };
+
+    std::optional<ValueId> rewrite(const MicroOp& op);
+    std::optional<ValueId> as_rotation(const MicroOp& op);
+    // The count, if `value` is that shift by a constant at that width.
+    std::optional<uint64_t> shift_count(ValueId value, Opcode shift, uint8_t bits) const;
+    uint64_t limit_of(const MicroOp& op) const;
+    ValueId append(const MicroOp& op);
+
+    ir::Program& ops_;
+    std::vector<uint64_t> limits_;
+    std::map<Slot, ValueId> slots_;
+    std::unordered_map<MicroOp, ValueId, Hash> known_;
+};
+
+} // namespace pzsim::jit

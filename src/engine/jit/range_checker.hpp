@@ -1,0 +1,65 @@
+// Guards the loads and stores of a block with as few checks as it can. Accesses at small, bounded distances from one
+// value share a check: the fields of a structure, a stack frame, a table that a byte indexes.
+#pragma once
+
+#include "engine/jit/optimiser.hpp"
+#include "machine/memory.hpp"
+
+#include <functional>
+
+namespace pzsim::jit {
+
+// Translated code may read `readable` and write `writable` by itself.
+struct PlainMemory {
+    AddressSet readable;
+    AddressSet writable;
+    AddressSet assumed_writable; // by the code translated so far
+};
+
+// The slower check treats the first and last bytes of the address space as not plain, so that no address wraps around.
+constexpr uint32_t wrap_margin = 1U << 16;
+
+class RangeChecker {
+public:
+    RangeChecker(Block& block, Optimiser& optimiser, PlainMemory& memory)
+        : block_(block), optimiser_(optimiser), memory_(memory) {}
+
+    // Adds a load or store, after a check if no earlier one can cover it. `likely` is an address that it has used.
+    // `back_out` gives the exit to take if the check fails.
+    ValueId add_access(MicroOp access, Address likely, const std::function<size_t()>& back_out);
+    // The accesses of an exact instruction share a check with no other's, and it covers no more than they touch.
+    void begin_instruction(const ir::Program& program, bool is_exact);
+    void finish();
+
+private:
+    // A value is root + some number in [least, most], modulo 2^32.
+    struct Distance {
+        std::optional<ValueId> root;
+        int64_t least, most;
+    };
+    struct Group {
+        ValueId root;
+        AddressRange window; // the writable stretch around the likely address, or empty
+        Address likely;
+        int64_t least, end;            // the accessed bytes, from the root
+        int64_t least_base, most_base; // the address values, before their offsets are added
+    };
+
+    Distance distance_of(ValueId value, unsigned depth) const;
+    bool is_plain(const Distance& base, const MicroOp& access);
+
+    Block& block_;
+    Optimiser& optimiser_;
+    PlainMemory& memory_;
+    std::vector<Group> groups_; // one for each of the block's checks
+    size_t first_open_group_ = 0;
+
+    // Of the present instruction.
+    size_t first_group_of_instruction_ = 0;
+    bool is_exact_ = false;
+    bool has_several_stores_ = false;
+    bool has_stored_ = false;
+    size_t store_group_ = 0;
+};
+
+} // namespace pzsim::jit

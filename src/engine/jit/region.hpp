@@ -1,0 +1,118 @@
+// A region is what the JIT translates at once: the code that is reached from one entry without a call or a return.
+// It is a graph of blocks, each a run of micro-ops with one entry and several exits.
+#pragma once
+
+#include "ir/micro_op.hpp"
+#include "machine/address_range.hpp"
+#include "pipeline/stall.hpp"
+
+#include <pzsim/pzsim.hpp>
+
+#include <algorithm>
+
+namespace pzsim::jit {
+
+using ir::MicroOp;
+using ir::Opcode;
+using ir::ValueId;
+
+// A normalised PipelineState, by its number in the StateTable.
+using StateId = uint32_t;
+constexpr int none = -1;
+
+// Cycles, and how many of them retire nothing. It may be negative where it stands for a refund.
+struct Cost {
+    int32_t cycles = 0;
+    std::array<int32_t, stall_count> stalls{};
+
+    Cost& add(const Cost& other, int32_t times = 1) {
+        cycles += times * other.cycles;
+        for (size_t n = 0; n < stall_count; ++n) stalls[n] += times * other.stalls[n];
+        return *this;
+    }
+    friend Cost operator+(Cost left, const Cost& right) { return left.add(right); }
+    friend Cost operator-(Cost left, const Cost& right) { return left.add(right, -1); }
+};
+
+struct Point {
+    Address pc;
+    StateId state;
+};
+
+struct Exit {
+    enum Kind : uint8_t {
+        Internal, // to `block`
+        Direct,   // to `point`, outside the region
+        Indirect, // to a computed address, in the state of `point`
+        BackOut   // to the reference engine, which runs the instruction at `point`
+    };
+    Kind kind;
+    Point point;
+    Cost cost; // from the start of the block
+    int block = none;
+    bool is_rare = true;
+};
+
+// Shows that all accesses from one address value are to plain RAM, or backs out.
+struct RangeCheck {
+    uint32_t offset; // of the lowest accessed byte from that value
+    uint32_t span;   // from there to past the highest
+    // Where the lowest byte is expected. Elsewhere, a slower check follows.
+    AddressRange expected;
+    bool has_store;
+    bool is_wider_than_needed; // it may fail although each access is fine
+    size_t exit;
+};
+
+// A register, or a 64-bit part of one, in the state block.
+struct Slot {
+    uint16_t offset;
+    uint8_t bits;
+
+    static Slot of(const MicroOp& op) { return {uint16_t(op.immediate), op.bits}; }
+    auto operator<=>(const Slot&) const = default;
+};
+
+struct Pin {
+    Slot slot;
+    uint8_t host;  // counts the host registers that the allocator has
+    bool is_dirty; // the state block may be out of date
+};
+
+// The slots that are in host registers when a block is entered.
+struct Convention {
+    std::vector<Pin> pins;
+
+    const Pin* find(Slot slot) const {
+        const auto found = std::ranges::find(pins, slot, &Pin::slot);
+        return found == pins.end() ? nullptr : &*found;
+    }
+};
+
+// In a block, JumpIf takes exits[immediate], and has a second input only if that is Indirect. The last op is such a
+// jump that is always taken. CheckRange stands for checks[immediate]. A slot is Read at most once, for its value at
+// the start of the block.
+struct Block {
+    Point start;
+    ir::Program ops{};
+    std::vector<Exit> exits{};
+    std::vector<RangeCheck> checks{};
+    int loop = none; // the innermost
+    Convention convention{};
+
+    bool checks_budget = false; // on every way in
+    Cost owed{};                // spent by the start of the block, but not yet on the counters
+};
+
+struct Loop {
+    int parent = none; // always an earlier one
+    unsigned depth = 1;
+};
+
+// An exit to the same or an earlier block closes a loop. The first block is entered from outside alone.
+struct Region {
+    std::vector<Block> blocks;
+    std::vector<Loop> loops;
+};
+
+} // namespace pzsim::jit

@@ -1,0 +1,43 @@
+// Explores the code from an entry, stepping the pipeline model along every path that has run so far.
+// This is the only place where the JIT meets timing, and it has no rule of its own.
+#pragma once
+
+#include "engine/jit/state_table.hpp"
+#include "machine/code_cache.hpp"
+
+namespace pzsim::jit {
+
+struct Edge {
+    bool exists = false;
+    bool is_indirect = false;
+    uint32_t count = 0; // how often the reference engine went this way
+    int node = none;    // or it leaves the region, at `point`
+    Point point{};
+    Cost cost{};
+};
+
+// An instruction that executes in the very next cycle. Waiting for it belongs to the edge, so paths that differ only
+// in how long they waited meet again.
+struct Node {
+    const CachedInstruction* instruction;
+    Point point;
+    Edge onward{}, jump{};
+    int loop = none;
+
+    // The likelier first.
+    std::array<const Edge*, 2> edges() const {
+        return !onward.exists || (jump.exists && jump.count > onward.count) ? std::array{&jump, &onward}
+                                                                            : std::array{&onward, &jump};
+    }
+};
+
+struct Graph {
+    Point entry;
+    Edge start; // to node 0
+    std::vector<Node> nodes;
+};
+
+// The instruction at the entry has been decoded and does not need the reference engine.
+Graph explore(const MachineSpec& spec, CodeCache& code, StateTable& states, Point entry);
+
+} // namespace pzsim::jit

@@ -1,0 +1,111 @@
+#include "engine/jit/host_code.hpp"
+
+#include "engine/jit/x86/region_emitter.hpp"
+
+namespace pzsim::jit {
+namespace {
+
+using x86::Context;
+
+constexpr size_t arena_bytes = size_t{256} << 20;
+// One region takes less than the rest of the arena, of the links or of the jump classes.
+constexpr size_t full_bytes = size_t{64} << 20;
+constexpr size_t region_headroom = 8192;
+
+static_assert(sizeof(Context) <= Memory::engine_bytes);
+
+void fill(Context::Windows& windows, const AddressSet& set) {
+    size_t count = 0;
+    for (const AddressRange& range : set.ranges()) {
+        const AddressRange inner{std::max<uint64_t>(range.begin, wrap_margin),
+                                 std::min(range.end, address_space_bytes - wrap_margin)};
+        if (inner.begin < inner.end && count + 1 < windows.size()) windows[count++] = inner;
+    }
+    windows[count] = {};
+}
+
+} // namespace
+
+struct HostCode::Parts {
+    Parts(Memory& guest, Convention standard)
+        : memory(guest),
+          runtime(*reinterpret_cast<Context*>(guest.host() - x86::context_distance), std::move(standard)) {}
+
+    // Pages are writable only while this runs, and not executable then.
+    template <class Emit>
+    Code add(Emit emit) {
+        const Code start = arena.data() + used;
+        x86::Assembler assembler{start};
+        emit(assembler);
+        const std::span<const uint8_t> bytes = assembler.bytes();
+        if (bytes.size() > arena_bytes - used)
+            throw std::logic_error{"a region outgrew the JIT; use --engine reference"};
+        arena.open(used, bytes.size(), Mapping::Access::ReadWrite);
+        std::ranges::copy(bytes, arena.data() + used);
+        arena.open(used, bytes.size(), Mapping::Access::ReadExecute);
+        used += (bytes.size() + 63) / 64 * 64;
+        return start;
+    }
+
+    Memory& memory;
+    x86::Runtime runtime;
+    Mapping arena{arena_bytes};
+    size_t used = 0;
+};
+
+bool HostCode::is_supported() {
+    // Every processor with BMI2 also has LZCNT.
+    return __builtin_cpu_supports("bmi2") != 0;
+}
+
+HostCode::HostCode(Memory& memory, Convention standard) : parts_(std::make_unique<Parts>(memory, std::move(standard))) {
+    x86::Runtime& runtime = parts_->runtime;
+    parts_->add([&](x86::Assembler& a) { runtime.routines = x86::Routines::emit(a, runtime.standard); });
+}
+
+HostCode::~HostCode() = default;
+
+bool HostCode::is_full() const {
+    const x86::Runtime& runtime = parts_->runtime;
+    return parts_->used > full_bytes || runtime.link_count() + region_headroom > Context::link_count ||
+           runtime.jump_states.size() + region_headroom > Context::target_count;
+}
+
+Code HostCode::translate(const Region& region) {
+    return parts_->add([&](x86::Assembler& a) { x86::emit_region(a, parts_->runtime, region); });
+}
+
+void HostCode::link(Point point, Code code) {
+    x86::Runtime::Link& link = parts_->runtime.link_to(point);
+    parts_->runtime.context.links[link.index] = link.code = code;
+}
+
+void HostCode::add_target(Point point, Code code) {
+    parts_->runtime.add_target(point, code);
+}
+
+void HostCode::set_plain_memory(const PlainMemory& memory) {
+    fill(parts_->runtime.context.readable, memory.readable);
+    fill(parts_->runtime.context.writable, memory.writable);
+}
+
+Departure HostCode::run(Code code, int32_t budget) {
+    const x86::Runtime& runtime = parts_->runtime;
+    Context& context = runtime.context;
+    context.budget = budget;
+    const auto enter = reinterpret_cast<uint32_t (*)(uint8_t*, Code)>(const_cast<uint8_t*>(runtime.routines.enter));
+    const uint32_t number = enter(parts_->memory.host(), code);
+
+    Departure departure{Departure::IndirectJump, {}, {}};
+    if (number == x86::Routines::missed_target) {
+        const size_t jump_class = (context.jump_index ^ context.jump_target) / 2 % Context::target_count;
+        departure.point = {context.jump_target, runtime.jump_states[jump_class]};
+    } else {
+        departure = runtime.departures[number];
+    }
+    departure.cost.cycles += int32_t(budget - context.budget);
+    for (size_t n = 0; n < stall_count; ++n) departure.cost.stalls[n] += int32_t(context.stalls[n]);
+    return departure;
+}
+
+} // namespace pzsim::jit

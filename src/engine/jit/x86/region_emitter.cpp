@@ -1,0 +1,229 @@
+#include "engine/jit/x86/region_emitter.hpp"
+
+#include "engine/jit/x86/op_emitter.hpp"
+#include "ir/simplify.hpp"
+
+#include <map>
+
+namespace pzsim::jit::x86 {
+namespace {
+
+using asmjit::x86::ptr;
+
+// All that is left to do once an exit is taken.
+struct Passage {
+    Label label;
+    const Exit* exit;
+    Transfer transfer;
+    Cost cost; // not yet on the counters
+    Departure::Reason reason = Departure::Reference;
+    bool is_emitted = false;
+};
+
+struct SlowCheck {
+    Label label, resume;
+    const RangeCheck* check;
+    Passage back_out;
+};
+
+class RegionEmitter {
+public:
+    RegionEmitter(Assembler& assembler, Runtime& runtime, const Region& region)
+        : a_(assembler), runtime_(runtime), blocks_(region.blocks), ways_in_(blocks_.size(), none) {
+        for (size_t n = 0; n < blocks_.size(); ++n) {
+            starts_.push_back(a_.newLabel());
+            budget_exits_.push_back({Exit::BackOut, blocks_[n].start, {}});
+            out_of_budget_.push_back(blocks_[n].checks_budget ? a_.newLabel() : Label{});
+        }
+    }
+
+    void emit() {
+        a_.sub(budget, -blocks_[0].owed.cycles);
+        a_.js(out_of_budget_[0]);
+        for (size_t n = 0; n < blocks_.size(); ++n) emit_block(n);
+
+        for (Passage& passage : passages_)
+            if (!passage.is_emitted) emit_passage(passage, none);
+        for (SlowCheck& slow : slow_checks_) emit_slow_check(slow);
+        a_.align(asmjit::AlignMode::kData, 16);
+        for (const auto& [lanes, label] : vectors_) {
+            a_.bind(label);
+            a_.embed(lanes.data(), sizeof lanes);
+        }
+    }
+
+private:
+    void emit_block(size_t index) {
+        const Block& block = blocks_[index];
+        // A side exit that leads here saves a jump if its passage lies right before.
+        if (!falls_through_ && ways_in_[index] != none) emit_passage(passages_[ways_in_[index]], int(index));
+        if (block.checks_budget && block.loop != none) a_.align(asmjit::AlignMode::kCode, 16);
+        a_.bind(starts_[index]);
+
+        const LoweredBlock lowered = lower(block);
+        RegisterAllocator registers{a_, lowered, block.convention};
+        OpEmitter ops{a_, lowered, registers};
+        if (block.checks_budget) {
+            passages_.push_back(passage(block, budget_exits_[index], registers));
+            passages_.back().label = out_of_budget_[index];
+        }
+        for (size_t n = 0; n < lowered.length; ++n) {
+            const MicroOp& op = lowered.ops[n];
+            if (op.opcode == Opcode::Constant || op.opcode == Opcode::Read || lowered.plans[n].is_fused) continue;
+            registers.begin_op(n);
+            if (op.opcode == Opcode::CheckRange) {
+                emit_check(block, op, registers);
+            } else if (op.opcode != Opcode::JumpIf) {
+                ops.emit(n);
+            } else if (n + 1 < lowered.length) {
+                const CondCode condition = ops.test(op.input[0]);
+                branch(condition, jump_passage(block, op, registers));
+            } else {
+                Passage last = jump_passage(block, op, registers);
+                emit_passage(last, int(index + 1));
+            }
+        }
+    }
+
+    Passage passage(const Block& block, const Exit& exit, const RegisterAllocator& registers) const {
+        if (exit.kind != Exit::Internal)
+            return {{}, &exit, registers.transfer_to(runtime_.standard), block.owed + exit.cost};
+        const Block& target = blocks_[exit.block];
+        return {{}, &exit, registers.transfer_to(target.convention), block.owed + exit.cost - target.owed};
+    }
+
+    Passage jump_passage(const Block& block, const MicroOp& jump, RegisterAllocator& registers) const {
+        const auto target = jump.input_count > 1 ? std::optional{registers.source(jump.input[1])} : std::nullopt;
+        Passage result = passage(block, block.exits[jump.immediate], registers);
+        // Not the scratch register, which the transfer needs. No convention has rdx.
+        if (target && *target != reg::rdx) result.transfer.loads.emplace_back(reg::rdx, *target);
+        return result;
+    }
+
+    void branch(CondCode condition, Passage passage) {
+        const int target = passage.exit->block;
+        const bool costs_nothing = passage.cost.cycles == 0 && passage.cost.stalls == Cost{}.stalls;
+        if (target != none && passage.transfer.empty() && costs_nothing && !blocks_[target].checks_budget) {
+            a_.j(condition, starts_[target]);
+            return;
+        }
+        passage.label = a_.newLabel();
+        a_.j(condition, passage.label);
+        if (target != none && ways_in_[target] == none) ways_in_[target] = int(passages_.size());
+        passages_.push_back(std::move(passage));
+    }
+
+    void emit_check(const Block& block, const MicroOp& op, RegisterAllocator& registers) {
+        const RangeCheck& check = block.checks[op.immediate];
+        const Gp root = registers.in_register(op.input[0]);
+        SlowCheck slow{a_.newLabel(), a_.newLabel(), &check, passage(block, block.exits[check.exit], registers)};
+        if (check.is_wider_than_needed && check.expected.size() > 0) slow.back_out.reason = Departure::WideCheck;
+        a_.lea(reg::eax, ptr(root, int32_t(check.offset - check.expected.begin)));
+        if (check.expected.size() > 0) {
+            a_.cmp(reg::eax, immediate(check.expected.size() - 1));
+            a_.ja(slow.label);
+        } else {
+            a_.jmp(slow.label);
+        }
+        a_.bind(slow.resume);
+        slow_checks_.push_back(std::move(slow));
+    }
+
+    void emit_slow_check(SlowCheck& slow) {
+        a_.bind(slow.label);
+        a_.add(reg::eax, immediate(slow.check->expected.begin));
+        a_.mov(in_context(offsetof(Context, span), 8), slow.check->span);
+        a_.call(Imm{slow.check->has_store ? runtime_.routines.check_write : runtime_.routines.check_read});
+        a_.jnc(slow.resume);
+        emit_passage(slow.back_out, none);
+    }
+
+    // Leaves the flags of the budget if `cost` has cycles or `always` is set.
+    void count(const Cost& cost, bool always) {
+        for (size_t n = 0; n < stall_vectors; ++n) {
+            Lanes lanes{};
+            std::copy_n(&cost.stalls[4 * n], std::min<size_t>(4, stall_count - 4 * n), lanes.begin());
+            if (lanes == Lanes{}) continue;
+            Label& label = vectors_[lanes];
+            if (!label.isValid()) label = a_.newLabel();
+            a_.paddd(asmjit::x86::xmm(uint32_t(n)), ptr(label));
+        }
+        if (always || cost.cycles != 0) a_.sub(budget, cost.cycles);
+    }
+
+    // `next` is the block that is emitted right after this.
+    void emit_passage(Passage& passage, int next) {
+        const Exit& exit = *passage.exit;
+        passage.is_emitted = true;
+        if (passage.label.isValid()) a_.bind(passage.label);
+        passage.transfer.emit(a_);
+        falls_through_ = exit.kind == Exit::Internal && exit.block == next;
+        switch (exit.kind) {
+        case Exit::Internal: return go_to_block(size_t(exit.block), passage.cost);
+        case Exit::Direct: return go_to_region(exit.point, passage.cost);
+        case Exit::Indirect: return go_to_rdx(exit.point.state, passage.cost);
+        case Exit::BackOut:
+            a_.mov(reg::eax, runtime_.add_departure({passage.reason, exit.point, passage.cost}));
+            a_.jmp(Imm{runtime_.routines.leave});
+        }
+    }
+
+    void go_to_block(size_t target, const Cost& cost) {
+        const bool checks_budget = blocks_[target].checks_budget;
+        count(cost, checks_budget);
+        if (falls_through_) {
+            if (checks_budget) a_.js(out_of_budget_[target]);
+            return;
+        }
+        if (checks_budget) a_.jns(starts_[target]);
+        a_.jmp(checks_budget ? out_of_budget_[target] : starts_[target]);
+    }
+
+    void go_to_region(Point point, const Cost& cost) {
+        count(cost, false);
+        const Runtime::Link& link = runtime_.link_to(point);
+        if (link.code != nullptr) {
+            a_.jmp(Imm{link.code});
+            return;
+        }
+        a_.mov(reg::eax, runtime_.add_departure({Departure::Jump, point, {}}));
+        a_.jmp(in_context(offsetof(Context, links) + 8 * link.index, 8));
+    }
+
+    void go_to_rdx(StateId state, const Cost& cost) {
+        static_assert(sizeof(Context::Target) == 16);
+        const auto field = [](size_t offset, unsigned bytes) {
+            Mem entry = in_context(offsetof(Context, targets) + offset, bytes);
+            entry.setIndex(reg::rax, 3);
+            return entry;
+        };
+        count(cost, false);
+        a_.mov(reg::eax, reg::edx);
+        a_.and_(reg::eax, 2 * (Context::target_count - 1));
+        if (const uint32_t number = runtime_.jump_class(state); number != 0) a_.xor_(reg::eax, 2 * number);
+        a_.cmp(reg::edx, field(offsetof(Context::Target, pc), 4));
+        a_.jne(Imm{runtime_.routines.miss});
+        a_.jmp(field(offsetof(Context::Target, code), 8));
+    }
+
+    using Lanes = std::array<int32_t, 4>;
+
+    Assembler& a_;
+    Runtime& runtime_;
+    const std::vector<Block>& blocks_;
+    std::vector<Label> starts_, out_of_budget_;
+    std::vector<Exit> budget_exits_;
+    std::vector<Passage> passages_;
+    std::vector<int> ways_in_; // for each block, a passage that leads to it
+    std::vector<SlowCheck> slow_checks_;
+    std::map<Lanes, Label> vectors_;
+    bool falls_through_ = true;
+};
+
+} // namespace
+
+void emit_region(Assembler& assembler, Runtime& runtime, const Region& region) {
+    RegionEmitter{assembler, runtime, region}.emit();
+}
+
+} // namespace pzsim::jit::x86

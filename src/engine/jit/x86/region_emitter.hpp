@@ -1,0 +1,10 @@
+#pragma once
+
+#include "engine/jit/x86/runtime.hpp"
+
+namespace pzsim::jit::x86 {
+
+// Emits a region's blocks in order, with its entry first and the rarely run code last.
+void emit_region(Assembler& assembler, Runtime& runtime, const Region& region);
+
+} // namespace pzsim::jit::x86
