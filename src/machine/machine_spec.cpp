@@ -84,9 +84,9 @@ unsigned read_port_bytes(SettingReader& settings, const std::string& key, uint32
 }
 
 // An extension's settings are read even while it is off, so that one setting switches it.
-void read_extension(SettingReader& settings, const pz_extension& extension, AddressMap& map, ChosenCore& chosen,
-                    PipelineConfig& pipeline, std::vector<MemorySpec>& memories) {
-    const bool enabled = settings.flag(fmt::format("{}.enabled", extension.name), false);
+void read_extension(SettingReader& settings, const pz_extension& extension, bool on_by_default, AddressMap& map,
+                    ChosenCore& chosen, PipelineConfig& pipeline, std::vector<MemorySpec>& memories) {
+    const bool enabled = settings.flag(fmt::format("{}.enabled", extension.name), on_by_default);
     if (enabled) chosen.extensions.push_back(&extension);
     for (const pz_unit& unit : std::span{extension.units, extension.unit_count}) {
         const UnitConfig config = read_unit(settings, extension, unit);
@@ -111,7 +111,8 @@ std::optional<ClintSpec> read_clint(SettingReader& settings, AddressMap& map) {
 } // namespace
 
 MachineSpec read_machine_spec(std::string_view toml_text, const std::string& file_name,
-                              const std::vector<std::string>& overrides) {
+                              const std::vector<std::string>& overrides,
+                              const std::vector<const pz_extension*>& added) {
     SettingReader settings{toml_text, file_name};
     for (const std::string& assignment : overrides) settings.override_with(assignment);
     if (settings.number("format", 1, 1, INT32_MAX) > newest_format)
@@ -133,7 +134,9 @@ MachineSpec read_machine_spec(std::string_view toml_text, const std::string& fil
         }
     }
     for (const pz_extension* extension : built_in_extensions)
-        read_extension(settings, *extension, map, chosen, pipeline, memories);
+        read_extension(settings, *extension, false, map, chosen, pipeline, memories);
+    for (const pz_extension* extension : added)
+        read_extension(settings, *extension, true, map, chosen, pipeline, memories);
     for (const MemorySpec& memory : memories) map.claim(memory);
     const std::optional<ClintSpec> clint = read_clint(settings, map);
 

@@ -32,8 +32,10 @@ struct MachineSpec {
     const Core& core() const { return instructions.core(); }
 };
 
-// `file_name` stands for the text in messages. Each override is KEY=VALUE.
+// `file_name` stands for the text in messages. Each override is KEY=VALUE. Extensions that are `added` to
+// the built-in ones are on by default.
 MachineSpec read_machine_spec(std::string_view toml_text, const std::string& file_name,
-                              const std::vector<std::string>& overrides);
+                              const std::vector<std::string>& overrides,
+                              const std::vector<const pz_extension*>& added = {});
 
 } // namespace pzsim

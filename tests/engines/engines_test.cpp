@@ -1,0 +1,72 @@
+#include "engines/twins.hpp"
+#include "support/catch.hpp"
+
+#include <fmt/format.h>
+
+using namespace pzsim;
+using namespace pzsim::test;
+
+namespace {
+
+// PZSIM_TEST_SCALE=100 runs a hundred times as many.
+uint64_t scaled(uint64_t programs) {
+    const char* scale = std::getenv("PZSIM_TEST_SCALE");
+    return programs * (scale == nullptr ? 1 : std::stoull(scale));
+}
+
+using Settings = std::vector<std::string>;
+
+void check_agreement(const std::string& preset, uint64_t programs,
+                     const std::function<Settings(Dice&)>& choose_settings,
+                     const std::vector<const pz_extension*>& extensions = {}) {
+    uint64_t instructions = 0;
+    uint64_t interpreted = 0;
+    for (uint64_t seed = 1; seed <= scaled(programs); ++seed) {
+        Dice dice{~seed};
+        const Settings settings = choose_settings(dice);
+        const MachineSpec spec = read_machine_spec(MachineConfig::preset_text(preset), preset, settings, extensions);
+        Twins twins{spec, seed};
+        for (int slice = 0; slice < 20; ++slice) {
+            twins.run_slice();
+            if (const std::string difference = twins.difference(); !difference.empty()) {
+                FAIL(fmt::format("{} {}, seed {}, slice {}: {}\n{}", preset, fmt::join(settings, " "), seed, slice,
+                                 difference, twins.listing()));
+            }
+        }
+        instructions += twins.instructions();
+        interpreted += twins.interpreted_instructions();
+    }
+    // Otherwise the reference engine has only been compared with itself.
+    CHECK(interpreted < instructions * 2 / 3);
+}
+
+Settings unchanged(Dice& /*unused*/) {
+    return {};
+}
+
+} // namespace
+
+TEST_CASE("both engines agree on random programs stopped at random cycles, on every preset") {
+    for (const std::string& preset : MachineConfig::preset_names()) check_agreement(preset, 300, unchanged);
+}
+
+TEST_CASE("both engines agree whatever the zone's settings") {
+    check_agreement("zone", 400, [](Dice& dice) -> Settings {
+        return {fmt::format("zone.multiplier.latency={}", dice.pick(std::array{1, 2, 5, 24, 200})),
+                fmt::format("zone.multiplier.count={}", 1 + dice.below(4)),
+                fmt::format("zone.multiplier.overlap={}", !dice.one_in(4)),
+                fmt::format("zone.scratchpad.port_bits={}", 8 << dice.below(5))};
+    });
+}
+
+TEST_CASE("both engines agree on random micro-ops") {
+    check_agreement("zone", 600, unchanged, {&random_micro_ops});
+}
+
+TEST_CASE("both engines agree where addresses wrap around") {
+    check_agreement("zone", 200,
+                    [](Dice&) -> Settings {
+                        return {"memory.low.base=0", "memory.sram.base=0xff000000"};
+                    },
+                    {&random_micro_ops});
+}

@@ -1,0 +1,141 @@
+#include "engines/twins.hpp"
+
+#include <fmt/core.h>
+
+namespace pzsim::test {
+
+Twins::Twins(const MachineSpec& spec, uint64_t seed)
+    : spec_(spec), dice_(seed),
+      code_(random_code(spec.instructions, uint32_t(spec.memories.front().range.begin + 0x1000), dice_)) {
+    for (const MemorySpec& memory : spec.memories) {
+        const uint64_t size = std::min<uint64_t>(memory.range.size(), 0x6000);
+        data_.push_back(AddressRange::at(memory.range.begin, size));
+        data_.push_back(AddressRange::at(memory.range.end - size, size));
+    }
+    std::string noise(0x6000, '\0');
+    for (char& byte : noise) byte = char(dice_.bits());
+    for_both([&](System& system) {
+        for (const AddressRange& range : data_) system.write_ram(Address(range.begin), noise.substr(0, range.size()));
+        system.write_ram(code_.addresses[0], code_.bytes);
+        system.hart.pc = code_.addresses[0];
+    });
+    scramble_registers();
+    if (dice_.one_in(2)) {
+        set_if_present("mtvec", dice_.pick(code_.addresses) & ~3U);
+        set_if_present("has_handler", 1);
+    }
+}
+
+void Twins::for_both(const std::function<void(System&)>& change) {
+    change(reference_);
+    change(jit_);
+}
+
+void Twins::set_if_present(std::string_view name, uint32_t value) {
+    for (const ir::RegisterInfo& info : spec_.instructions.registers().registers())
+        if (info.name == name) for_both([&](System& system) { system.memory.write_state(info.offset, 32, value); });
+}
+
+void Twins::scramble_registers() {
+    const auto& registers = spec_.instructions.registers().registers();
+    for (size_t n = 0; n < registers.size(); ++n) {
+        const ir::RegisterInfo& info = registers[n];
+        const bool is_data =
+            n < spec_.core().register_names.size() || info.bits == 128 || info.name.starts_with("wide");
+        for (unsigned part = 0; part < info.parts() && is_data && n != spec_.core().zero_register; ++part) {
+            const uint64_t value = dice_.edgy(info.part_bits());
+            for_both(
+                [&](System& system) { system.memory.write_state(info.offset + 8 * part, info.part_bits(), value); });
+        }
+    }
+    for (const uint16_t index : data_pointers(spec_.core())) aim_pointer(index);
+    for (const uint16_t index : code_pointers(spec_.core())) {
+        const Address target = dice_.pick(code_.addresses);
+        for_both([&](System& system) { system.set_general_register(index, target); });
+    }
+}
+
+// Mostly well within a memory, but also at its edges, at the code and at a device.
+void Twins::aim_pointer(uint16_t index) {
+    const AddressRange range = dice_.pick(data_);
+    uint64_t address = range.begin + range.size() * 3 / 4 + dice_.below(64) * (dice_.one_in(8) ? 1 : 4);
+    if (dice_.one_in(12)) address = (dice_.one_in(2) ? range.begin : range.end) + dice_.below(512) - 256;
+    if (dice_.one_in(60)) address = dice_.pick(code_.addresses);
+    if (dice_.one_in(60) && spec_.clint) address = spec_.clint->range.begin + 0x4000;
+    for_both([&](System& system) { system.set_general_register(index, Address(address)); });
+}
+
+void Twins::run_slice() {
+    if (dice_.one_in(3)) scramble_registers();
+    if (reference_.end || dice_.one_in(4)) {
+        const Address pc = dice_.pick(code_.addresses);
+        set_if_present("waiting", 0);
+        for_both([&](System& system) {
+            system.end.reset();
+            system.hart.idle = false;
+            system.hart.pc = pc;
+            system.hart.pipeline = spec_.pipeline.reset();
+            system.write_ram(code_.addresses[0],
+                             system.text_at(AddressRange::at(code_.addresses[0], code_.bytes.size())) == code_.bytes
+                                 ? ""
+                                 : code_.bytes);
+        });
+    }
+    if (dice_.one_in(40)) {
+        const Address probe = dice_.pick(code_.addresses);
+        for_both([&](System& system) {
+            system.code.add_probe(probe);
+            system.on_probe = [&system, &cycles = probe_cycles_[&system == &jit_ ? 1 : 0]] {
+                cycles.push_back(system.hart.cycles);
+            };
+        });
+    }
+    const uint64_t limit = reference_.hart.cycles + 1 + dice_.below(dice_.pick(std::array{10, 300, 4000, 12000}));
+    reference_engine_->run(limit);
+    jit_engine_->run(limit);
+}
+
+std::string Twins::difference() const {
+    const Hart& expected = reference_.hart;
+    const Hart& actual = jit_.hart;
+    if (expected.pc != actual.pc || expected.cycles != actual.cycles || expected.instructions != actual.instructions) {
+        return fmt::format("pc {:x} after {} cycles and {} instructions, but the JIT has {:x}, {} and {}", expected.pc,
+                           expected.cycles, expected.instructions, actual.pc, actual.cycles, actual.instructions);
+    }
+    if (expected.stalls != actual.stalls) return "the stalls differ";
+    if (reference_.end.has_value() != jit_.end.has_value()) return "only one has ended";
+    if (probe_cycles_[0] != probe_cycles_[1]) return "the probes were reached in different cycles";
+    std::array pipelines{expected.pipeline, actual.pipeline};
+    for (PipelineState& state : pipelines) spec_.pipeline.normalise(state);
+    if (pipelines[0] != pipelines[1]) return "the pipelines differ";
+
+    for (const ir::RegisterInfo& info : spec_.instructions.registers().registers()) {
+        for (unsigned part = 0; part < info.parts(); ++part) {
+            const auto read = [&](const System& system) {
+                return system.memory.read_state(info.offset + 8 * part, info.part_bits());
+            };
+            if (read(reference_) != read(jit_))
+                return fmt::format("{} is {:x}, but the JIT has {:x}", info.name, read(reference_), read(jit_));
+        }
+    }
+    for (const AddressRange& range : data_)
+        if (reference_.text_at(range) != jit_.text_at(range))
+            return fmt::format("the memory at {:x} differs", range.begin);
+    return "";
+}
+
+std::string Twins::listing() const {
+    std::string text;
+    for (const Address pc : code_.addresses)
+        text += fmt::format("{:x}: {}\n", pc, spec_.instructions.disassemble(uint32_t(reference_.read_ram(pc, 4)), pc));
+    return text;
+}
+
+uint64_t Twins::interpreted_instructions() {
+    uint64_t count = 0;
+    for (const Address pc : code_.addresses)
+        if (const CachedInstruction* instruction = jit_.code.find(pc)) count += instruction->executions;
+    return count;
+}
+
+} // namespace pzsim::test

@@ -1,0 +1,40 @@
+// The same random program on two machines that differ only in their engines.
+#pragma once
+
+#include "engine/engine.hpp"
+#include "engines/random_code.hpp"
+
+namespace pzsim::test {
+
+class Twins {
+public:
+    Twins(const MachineSpec& spec, uint64_t seed);
+
+    // Runs both to one random cycle, after changing something in both as a host might.
+    void run_slice();
+    // Empty if they agree.
+    std::string difference() const;
+    std::string listing() const;
+
+    uint64_t instructions() const { return jit_.hart.instructions; }
+    // About how many of them the JIT left to the reference engine.
+    uint64_t interpreted_instructions();
+
+private:
+    void for_both(const std::function<void(System&)>& change);
+    void scramble_registers();
+    void aim_pointer(uint16_t index);
+    void set_if_present(std::string_view name, uint32_t value);
+
+    const MachineSpec& spec_;
+    Dice dice_;
+    RandomCode code_;
+    std::vector<AddressRange> data_;
+    System reference_{spec_};
+    System jit_{spec_};
+    std::unique_ptr<ExecutionEngine> reference_engine_ = make_engine(Engine::Reference, reference_);
+    std::unique_ptr<ExecutionEngine> jit_engine_ = make_engine(Engine::Jit, jit_);
+    std::array<std::vector<uint64_t>, 2> probe_cycles_;
+};
+
+} // namespace pzsim::test
