@@ -199,3 +199,8 @@ endfunction()
 add_guest_core(rv32 TARGET riscv64-unknown-elf PRESET zone VARIANTS rv32im rv32i
   PACKAGES "gcc-riscv64-unknown-elf picolibc-riscv64-unknown-elf"
   OPTIONS --specs=picolibc.specs -march={variant} -mabi=ilp32 -misa-spec=2.2 ISA_OPTION -march=%*)
+# This GCC does not look in picolibc's folder for specs, only in its lib/. Scheduling before register allocation costs
+# more in spills, with 16 registers, than it saves in stalls.
+add_guest_core(xtensa TARGET xtensa-lx106-elf PRESET zone-xtensa VARIANTS xtensa
+  PACKAGES "gcc-xtensa-lx106 picolibc-xtensa-lx106-elf"
+  OPTIONS --specs=../picolibc.specs -fno-schedule-insns)

@@ -8,11 +8,14 @@ namespace pzsim {
 namespace rv32 {
 extern const Core core;
 }
+namespace xtensa {
+extern const Core core;
+}
 namespace zone {
 extern const pz_extension extension;
 }
 
-inline constexpr std::array built_in_cores{&rv32::core};
+inline constexpr std::array built_in_cores{&rv32::core, &xtensa::core};
 
 // Each is switched on by its setting NAME.enabled.
 inline constexpr std::array built_in_extensions{&zone::extension};

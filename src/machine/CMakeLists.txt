@@ -19,6 +19,7 @@ target_link_libraries(pzsim_machine
   PRIVATE pzsim_isa tomlplusplus::tomlplusplus PkgConfig::libelf)
 
 set(presets
-  zone)
+  zone
+  zone-xtensa)
 list(TRANSFORM presets REPLACE ".+" "${CMAKE_CURRENT_SOURCE_DIR}/presets/\\0.toml")
 pzsim_embed(pzsim_machine presets ${presets})

@@ -9,4 +9,9 @@ pzsim_add_guest_library(runtime
     zone_overflow.c
     rv32/entry.S
     rv32/semihost.S
-    rv32/zone_call.S)
+    rv32/zone_call.S
+    xtensa/entry.S
+    xtensa/floating_point.c
+    xtensa/integer.c
+    xtensa/semihost.S
+    xtensa/zone_call.S)

@@ -11,7 +11,7 @@ PHDRS {
 SECTIONS {
     . = pz_ram_base;
     .text : {
-        *(.text.pz_entry)
+        *(.literal.pz_entry .text.pz_entry)
         KEEP(*(.literal.init .text.init))
         *(.literal .text .literal.* .text.*)
     } :ram

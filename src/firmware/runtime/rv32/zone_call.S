@@ -1,8 +1,4 @@
-    /* It lies just below the stack, and holds its own address until the stack overflows. */
-    .section .pz_stack_guard, "aw"
-    .balign 4
-.Lguard:
-    .word .Lguard
+#include "../stack_guard.inc"
 
     .section .text.pz_zone_call, "ax"
     .globl pz_zone_call
