@@ -1,0 +1,14 @@
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/benchmarks")
+
+add_library(pzsim_workload STATIC workload.cpp)
+target_link_libraries(pzsim_workload PUBLIC pzsim_test_support)
+target_compile_definitions(pzsim_workload PUBLIC PZSIM_PROGRAM="$<TARGET_FILE:pzsim>")
+
+add_executable(speed speed.cpp)
+target_link_libraries(speed PRIVATE pzsim_workload)
+add_dependencies(speed pzsim)
+
+# The workloads also build for the host, which lets the compiler's warnings and clang-tidy see them.
+enable_language(C)
+file(GLOB workloads CONFIGURE_DEPENDS workloads/*.c)
+add_library(host_workloads OBJECT ${workloads})

@@ -1,0 +1,59 @@
+#include "workload.hpp"
+
+#include <sys/resource.h>
+
+#include <algorithm>
+#include <cmath>
+
+namespace pzsim::benchmark {
+namespace {
+
+double children_cpu_seconds() {
+    rusage usage{};
+    getrusage(RUSAGE_CHILDREN, &usage);
+    return double(usage.ru_utime.tv_sec + usage.ru_stime.tv_sec) +
+           1e-6 * double(usage.ru_utime.tv_usec + usage.ru_stime.tv_usec);
+}
+
+} // namespace
+
+std::string build_workload(const test::ScratchFolder& folder, const std::string& name, Host host,
+                           const std::vector<std::string>& flags) {
+    const std::string sources = test::source_path("benchmarks/workloads/");
+    std::string elf = folder.path(name + (host == Host::Htif ? ".htif.elf" : ".linux.elf"));
+    // clang-format off
+    std::vector<std::string> command{
+        "riscv64-unknown-elf-gcc", "-O2", "-march=rv32im", "-mabi=ilp32", "-std=gnu11", "-ffreestanding", "-nostdlib",
+        "-static", "-ffunction-sections", "-Wl,--gc-sections", "-T", sources + "link.ld",
+        host == Host::Htif ? "-DRUNTIME_HTIF" : "-DRUNTIME_LINUX", sources + "runtime.c", sources + name + ".c",
+        "-lgcc", "-o", elf};
+    // clang-format on
+    command.insert(command.end(), flags.begin(), flags.end());
+    test::run_tool(command);
+    return elf;
+}
+
+std::vector<Timing> time_commands(const std::vector<std::vector<std::string>>& commands, unsigned runs) {
+    std::vector<Timing> timings(commands.size());
+    std::vector<std::vector<double>> seconds(commands.size());
+    for (unsigned run = 0; run < runs; ++run) {
+        for (size_t n = 0; n < commands.size(); ++n) {
+            const double before = children_cpu_seconds();
+            timings[n].output = test::run_tool(commands[n]);
+            seconds[n].push_back(children_cpu_seconds() - before);
+        }
+    }
+    for (size_t n = 0; n < commands.size(); ++n) {
+        std::ranges::sort(seconds[n]);
+        timings[n].cpu_seconds = seconds[n][runs / 2];
+    }
+    return timings;
+}
+
+double geometric_mean(const std::vector<double>& values) {
+    double logarithms = 0;
+    for (const double value : values) logarithms += std::log(value);
+    return std::exp(logarithms / double(values.size()));
+}
+
+} // namespace pzsim::benchmark

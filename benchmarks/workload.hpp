@@ -1,0 +1,25 @@
+// Builds the programs in workloads/, and times whole processes.
+#pragma once
+
+#include "support/tools.hpp"
+
+namespace pzsim::benchmark {
+
+// How a workload prints and exits.
+enum class Host { LinuxCalls, Htif };
+
+// Returns the ELF file's path. `flags` come last, so they override -O2, -march=rv32im and the size, -DN.
+std::string build_workload(const test::ScratchFolder& folder, const std::string& name, Host host,
+                           const std::vector<std::string>& flags = {});
+
+struct Timing {
+    double cpu_seconds; // user and system; the median of the runs
+    std::string output;
+};
+
+// Takes turns among the commands, so that a change in the machine's speed hits all alike. Throws if one fails.
+std::vector<Timing> time_commands(const std::vector<std::vector<std::string>>& commands, unsigned runs);
+
+double geometric_mean(const std::vector<double>& values);
+
+} // namespace pzsim::benchmark
