@@ -3,6 +3,7 @@ find_package(nlohmann_json REQUIRED)
 include(Catch)
 
 add_library(pzsim_test_support STATIC
+  support/guest.cpp
   support/random_program.cpp
   support/tools.cpp)
 target_include_directories(pzsim_test_support PUBLIC .)

@@ -1,0 +1,1 @@
+pzsim_add_tests(cases SANITIZE SOURCES cases_test.cpp)

@@ -1,0 +1,1 @@
+pzsim_add_tests(cli SOURCES refusals_test.cpp run_test.cpp)

@@ -1,0 +1,105 @@
+// Bad input gets status 125 before anything runs, and a message with the file, the cause and the cure.
+#include "cli/guests.hpp"
+#include "support/catch.hpp"
+
+namespace pzsim::test {
+namespace {
+
+void check_refused(const std::vector<std::string>& arguments, const std::vector<std::string>& phrases) {
+    const Finished finished = run_pzsim(arguments);
+    CAPTURE(arguments);
+    CHECK(finished.status == 125);
+    CHECK(finished.output.empty());
+    for (const std::string& phrase : phrases) CHECK_THAT(finished.errors, contains(phrase));
+}
+
+} // namespace
+
+TEST_CASE("a file that is not firmware is refused") {
+    const std::string command = GENERATE("run", "disasm");
+    const Guest guest = hello();
+    const auto check_file = [&](const std::string& path, const std::string& cause, const std::string& cure) {
+        check_refused({command, path}, {path, cause, cure});
+    };
+    check_file(guest.path("missing.elf"), "No such file", "give the path");
+    check_file(guest.write("empty.elf", ""), "empty", "give the path");
+    check_file(guest.path(""), "folder", "give the path");
+    check_file(guest.write("main.c", "int main(void) { return 0; }\n"), "not an ELF file", "pzsim cc");
+
+    const std::string whole = read_file(guest.elf());
+    for (const size_t size : {size_t{4}, size_t{30}, size_t{60}, whole.size() / 2, whole.size() - 1})
+        check_file(guest.write("cut.elf", whole.substr(0, size)), "cut short", "again");
+
+    run_tool({"riscv64-unknown-elf-gcc", "-nostdlib", guest.path("guest.S"), "-o", guest.path("wide.elf")});
+    check_file(guest.path("wide.elf"), "RV64", "pzsim cc");
+    std::string foreign = read_file(guest.path("wide.elf"));
+    foreign[18] = 62; // e_machine
+    check_file(guest.write("host.elf", foreign), "x86-64", "pzsim cc");
+    run_tool({"riscv64-unknown-elf-as", "-march=rv32i", "/dev/null", "-o", guest.path("part.o")});
+    check_file(guest.path("part.o"), "object file", "link it");
+}
+
+TEST_CASE("a segment outside memory is refused with settings that make room for it") {
+    const Guest far = Guest::assembly("// ld: SECTIONS { .text 0x60000000 : { *(.text) } }\nli a0, 3" + exit_with_a0);
+    check_refused({"run", far.elf()}, {far.elf(), "0x60000000", "--set memory.extra.base=0x60000000"});
+    CHECK(run_pzsim({"run", far.elf(), "--set", "memory.extra.base=0x60000000", "--set", "memory.extra.size=1KiB"})
+              .status == 3);
+
+    const Guest large = Guest::assembly("li a0, 3" + exit_with_a0 + ".org 0x2000");
+    check_refused({"run", large.elf(), "--set", "ram.size=4KiB"}, {"4096 bytes past the end", "--set ram.size=8KiB"});
+    CHECK(run_pzsim({"run", large.elf(), "--set", "ram.size=8KiB"}).status == 3);
+}
+
+TEST_CASE("a mistyped name is refused with the nearest one") {
+    const Guest guest = hello();
+    check_refused({"rnu", guest.elf()}, {"no command 'rnu'", "'run'"});
+    check_refused({"machines", "zonr"}, {"no preset 'zonr'", "did you mean 'zone'?"});
+    for (const std::string command : {"run", "disasm"}) {
+        check_refused({command, guest.elf(), "--machine", "zonr"}, {"no preset 'zonr'", "did you mean 'zone'?"});
+        check_refused({command, guest.elf(), "--set", "ram.sise=1MiB"}, {"no setting ram.sise", "'ram.size'"});
+    }
+    check_refused({"run", guest.elf(), "--measure", "_stat"}, {guest.elf(), "no symbol '_stat'", "'_start'"});
+}
+
+TEST_CASE("a wrong flag or value is refused") {
+    const Guest guest = hello();
+    check_refused({}, {"give a command"});
+    check_refused({"run"}, {"firmware is required", "pzsim run --help"});
+    check_refused({"run", guest.elf(), "--fast"}, {"--fast", "pzsim run --help"});
+    check_refused({"run", guest.elf(), "--engine", "qemu"}, {"qemu", "jit,reference"});
+    for (const std::string count : {"-1", "1e6", "many", "99999999999999999999"})
+        check_refused({"run", guest.elf(), "--max-cycles", count}, {"--max-cycles", "whole number"});
+    check_refused({"run", guest.elf(), "--set", "ram.size"}, {"KEY=VALUE"});
+    check_refused({"run", guest.elf(), "--set", "ram.size=-4"}, {"ram.size", "from 1 to"});
+    check_refused({"run", guest.elf(), "--set", "zone.enabled=maybe"}, {"zone.enabled", "true or false"});
+    check_refused({"run", guest.elf(), "--set", "core.isa=rv32imfd"}, {"core.isa", "rv32imfd"});
+    check_refused({"run", guest.elf(), "--set", "ram.base=0x10000000"}, {"overlaps", "move one"});
+}
+
+TEST_CASE("a broken machine file is refused with its line") {
+    const Guest guest = hello();
+    const auto check_text = [&](const std::string& text, const std::string& place, const std::string& cause) {
+        check_refused({"run", guest.elf(), "--machine", guest.write("my.toml", text)}, {"my.toml" + place, cause});
+    };
+    const std::string core = "[core]\nisa = \"rv32imc\"\n";
+    check_text(core + "[ram\n", ":3:", "TOML");
+    check_text(core + "clock = 5\n", ":3:", "no setting core.clock");
+    check_text(core + "[ram]\nsize = \"lots\"\n", ":4:", "whole number");
+    check_text(core + "[ram]\nsize = 1.5\n", ":4:", "whole number");
+    check_text(core + "[memory.rom]\nbase = 0\n", ":", "memory.rom.size is missing");
+    check_text("format = 99\n" + core, ":1:", "newer pzsim");
+    check_text("name = \"mine\"\n", ":", "core.isa is missing");
+    check_text("", ":", "empty");
+    check_text(core + std::string(70'000, '#'), ":", "limit of 64 KiB");
+    check_refused({"run", guest.elf(), "--machine", guest.path("absent.toml")}, {"absent.toml", "No such file"});
+}
+
+TEST_CASE("an output path that can't be written is refused before the run") {
+    const Guest guest = hello();
+    const std::string flag = GENERATE("--json");
+    check_refused({"run", guest.elf(), flag, guest.path("absent/out")}, {"absent/out", "can't write", "folder"});
+    check_refused({"run", guest.elf(), flag, guest.path("")}, {"can't write"});
+    check_refused({"run", guest.elf(), flag, guest.elf()}, {"would replace the firmware"});
+}
+
+} // namespace pzsim::test
