@@ -140,6 +140,7 @@ public:
 
     Address pc() const;
     void set_pc(Address pc);
+    Address stack_pointer() const;
     std::vector<std::string> register_names() const;
     // Registers wider than 64 bits come in 64-bit parts, lowest first.
     uint64_t read_register(std::string_view name, unsigned part = 0) const;

@@ -105,6 +105,10 @@ void Machine::set_pc(Address pc) {
     parts_->system.end.reset();
 }
 
+Address Machine::stack_pointer() const {
+    return parts_->system.general_register(parts_->spec->core().stack_pointer);
+}
+
 std::vector<std::string> Machine::register_names() const {
     return parts_->register_names();
 }

@@ -36,6 +36,8 @@ struct KernelOptions {
     std::string name;
     std::vector<std::string> inputs; // KEY=VALUE
     std::string variant;
+    std::string firmware;
+    std::vector<std::string> measure;
     bool decrypt = false;
     bool list = false;
 };

@@ -1,6 +1,7 @@
 // The command line: what each command takes. The commands themselves are in the files beside this one.
 #include "cli/commands.hpp"
 #include "support/text.hpp"
+#include "tables/unfinished.hpp"
 
 #include <CLI/App.hpp>
 #include <CLI/Config.hpp>
@@ -34,6 +35,12 @@ void add_machine_flags(CLI::App& command, CommonOptions& common) {
     command.add_option("--machine", common.machine, "A preset, or a machine file")->type_name("NAME|FILE.toml");
     command.add_option("--set", common.settings, "Change one setting of the machine")
         ->type_name("KEY=VALUE")
+        ->allow_extra_args(false);
+}
+
+void add_measure_flag(CLI::App& command, std::vector<std::string>& symbols) {
+    command.add_option("--measure", symbols, "Count the calls of a function")
+        ->type_name("SYMBOL")
         ->allow_extra_args(false);
 }
 
@@ -80,9 +87,7 @@ int dispatch(std::vector<std::string> arguments) {
     RunOptions run;
     CLI::App& run_line = *app.add_subcommand("run", "Run firmware and count its cycles; what follows -- goes to it");
     run_line.add_option("firmware", run.firmware, "An ELF executable")->required();
-    run_line.add_option("--measure", run.measure, "Count the calls of a function")
-        ->type_name("SYMBOL")
-        ->allow_extra_args(false);
+    add_measure_flag(run_line, run.measure);
     add_simulation_flags(run_line, common);
     run_line.callback([&] { status = run_command(common, run); });
 
@@ -107,10 +112,12 @@ int dispatch(std::vector<std::string> arguments) {
     kernel_line.add_option("name", kernel.name, "The kernel; --list shows them");
     kernel_line.add_option("inputs", kernel.inputs, "Values in hex")->type_name("KEY=VALUE");
     kernel_line.add_option("--variant", kernel.variant, "Which code to run")->type_name("NAME");
+    kernel_line.add_option("--firmware", kernel.firmware, "Run and check your own variant")->type_name("MY.elf");
     kernel_line.add_flag("--decrypt", kernel.decrypt, "Run a cipher backwards");
     kernel_line.add_flag("--list", kernel.list, "Show the kernels with their inputs and variants");
+    add_measure_flag(kernel_line, kernel.measure);
     add_simulation_flags(kernel_line, common);
-    // kernel_line.callback([&] { status = kernel_command(common, kernel); });
+    kernel_line.callback([&] { status = kernel_command(common, kernel); });
 
     TablesOptions tables;
     CLI::App& tables_line = *app.add_subcommand("tables", "Regenerate the papers' tables, checking every output");
@@ -156,6 +163,8 @@ int main(int count, char** arguments) {
     } catch (const std::exception& problem) {
         std::fflush(stdout);
         std::fprintf(stderr, "pzsim: %s\n", problem.what());
-        return pzsim::cli::status::refused;
+        const auto* unfinished = dynamic_cast<const pzsim::tables::Unfinished*>(&problem);
+        if (unfinished == nullptr) return pzsim::cli::status::refused;
+        return unfinished->hit_limit ? pzsim::cli::status::limit_reached : pzsim::cli::status::guest_fault;
     }
 }

@@ -1,5 +1,7 @@
 #include "cli/output.hpp"
 
+#include "support/text.hpp"
+
 #include <fmt/core.h>
 #include <nlohmann/json.hpp>
 #include <unistd.h>
@@ -39,6 +41,11 @@ OutputFile::OutputFile(std::string path) : path_(std::move(path)) {
         throw write_error(path_, errno);
 }
 
+void OutputFile::refuse_to_replace(const std::string& firmware) const {
+    if (std::error_code ignored; fs::equivalent(path_, firmware, ignored))
+        throw Error{fmt::format("{}: --json would replace the firmware; give it another path", path_)};
+}
+
 void OutputFile::write(std::string_view text) const {
     if (is_stdout()) std::fwrite(text.data(), 1, text.size(), stdout);
     if (!wanted() || is_stdout()) return;
@@ -75,6 +82,25 @@ void ProgressLine::clear() {
     if (std::exchange(visible_, false)) std::fputs("\r\x1b[K", stderr);
 }
 
+void print_count(std::string_view label, uint64_t count, std::string_view remark) {
+    fmt::print(stderr, "  {:<22}{:>15}{}\n", label, grouped(count), remark);
+}
+
+void print_cycles(const MachineConfig& config, uint64_t cycles, uint64_t instructions) {
+    const auto clock_hz = double(*config.number("core.clock_hz"));
+    print_count("cycles", cycles,
+                fmt::format("  {:.3f} ms at {:g} MHz", 1e3 * double(cycles) / clock_hz, clock_hz / 1e6));
+    print_count("instructions", instructions);
+}
+
+void print_regions(const std::map<std::string, Region>& regions) {
+    for (const auto& [name, region] : regions) {
+        print_count(name, region.cycles,
+                    fmt::format("  cycles in {} call{}, {} instructions", grouped(region.calls),
+                                region.calls == 1 ? "" : "s", grouped(region.instructions)));
+    }
+}
+
 std::string_view engine_name(Engine engine) {
     return engine == Engine::Jit ? "jit" : "reference";
 }
@@ -83,6 +109,13 @@ nlohmann::ordered_json settings_json(const MachineConfig& config) {
     nlohmann::ordered_json result;
     for (const auto& setting : config.settings())
         std::visit([&](const auto& value) { result[setting.first] = value; }, setting.second);
+    return result;
+}
+
+nlohmann::ordered_json regions_json(const std::map<std::string, Region>& regions) {
+    auto result = nlohmann::ordered_json::object();
+    for (const auto& [name, region] : regions)
+        result[name] = {{"calls", region.calls}, {"cycles", region.cycles}, {"instructions", region.instructions}};
     return result;
 }
 

@@ -17,6 +17,7 @@ public:
 
     bool wanted() const { return !path_.empty(); }
     bool is_stdout() const { return path_ == "-"; }
+    void refuse_to_replace(const std::string& firmware) const;
     // Both do nothing if the file is not wanted.
     void write(std::string_view text) const;
     void write_json(const nlohmann::ordered_json& document) const;
@@ -43,7 +44,13 @@ private:
     std::chrono::steady_clock::time_point next_update_;
 };
 
+// Rows of a summary, on stderr.
+void print_count(std::string_view label, uint64_t count, std::string_view remark = "");
+void print_cycles(const MachineConfig& config, uint64_t cycles, uint64_t instructions);
+void print_regions(const std::map<std::string, Region>& regions);
+
 std::string_view engine_name(Engine engine);
 nlohmann::ordered_json settings_json(const MachineConfig& config);
+nlohmann::ordered_json regions_json(const std::map<std::string, Region>& regions);
 
 } // namespace pzsim::cli

@@ -93,35 +93,23 @@ void print_summary(const MachineConfig& config, Engine engine, const Report& rep
     const Counters& counters = report.counters;
     fmt::print(stderr, "pzsim: {} with status {} on {} ({} engine)\n", report.reason, report.status, config.name(),
                engine_name(engine));
-    const auto row = [](std::string_view label, uint64_t count, std::string_view remark = "") {
-        fmt::print(stderr, "  {:<22}{:>15}{}\n", label, grouped(count), remark);
-    };
-    const double seconds = double(counters.cycles) / double(*config.number("core.clock_hz"));
-    row("cycles", counters.cycles,
-        fmt::format("  {:.3f} ms at {:g} MHz", 1e3 * seconds, double(*config.number("core.clock_hz")) / 1e6));
-    row("instructions", counters.instructions);
+    print_cycles(config, counters.cycles, counters.instructions);
     for (const auto& [cause, cycles] : counters.stalls)
         if (cycles > 0)
-            row("stall: " + cause, cycles, fmt::format("  {:.1f}%", 100 * double(cycles) / double(counters.cycles)));
-    for (const auto& [name, region] : report.regions) {
-        row(name, region.cycles,
-            fmt::format("  cycles in {} call{}, {} instructions", grouped(region.calls), region.calls == 1 ? "" : "s",
-                        grouped(region.instructions)));
-    }
+            print_count("stall: " + cause, cycles,
+                        fmt::format("  {:.1f}%", 100 * double(cycles) / double(counters.cycles)));
+    print_regions(report.regions);
 }
 
 nlohmann::ordered_json to_json(const MachineConfig& config, const CommonOptions& common, const RunOptions& options,
                                const Report& report) {
-    auto regions = nlohmann::ordered_json::object();
-    for (const auto& [name, region] : report.regions)
-        regions[name] = {{"calls", region.calls}, {"cycles", region.cycles}, {"instructions", region.instructions}};
     return {{"machine", config.name()},
             {"engine", engine_name(common.engine)},
             {"exit", {{"reason", report.reason}, {"status", report.status}, {"message", report.message}}},
             {"cycles", report.counters.cycles},
             {"instructions", report.counters.instructions},
             {"stalls", report.counters.stalls},
-            {"regions", regions},
+            {"regions", regions_json(report.regions)},
             {"version", version()},
             {"firmware", options.firmware},
             {"arguments", options.arguments},
@@ -135,8 +123,7 @@ int run_command(const CommonOptions& common, const RunOptions& options) {
     const Firmware firmware = Firmware::open(options.firmware);
     const MachineConfig config = common.open_machine(firmware.default_machine());
     const OutputFile json{common.json};
-    if (std::error_code ignored; std::filesystem::equivalent(common.json, options.firmware, ignored))
-        throw Error{fmt::format("{}: --json would replace the firmware; give it another path", common.json)};
+    json.refuse_to_replace(options.firmware);
     const Report report = run_to_end(config, firmware, common, options, json.is_stdout());
 
     if (!report.message.empty()) fmt::print(stderr, "pzsim: {}\n", report.message);

@@ -2,3 +2,5 @@
 include(${PROJECT_SOURCE_DIR}/cmake/Firmware.cmake)
 
 add_subdirectory(runtime)
+add_subdirectory(crypto)
+add_subdirectory(kernels)

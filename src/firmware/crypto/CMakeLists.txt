@@ -1,0 +1,25 @@
+# Xtensa has too few registers for GCC's scheduling before allocation, and no loop should become a call of the C library.
+set(PZSIM_CRYPTO_OPTIONS -fno-schedule-insns -fno-tree-loop-distribute-patterns CACHE INTERNAL "")
+
+pzsim_add_guest_library(crypto
+  HEADERS crypto.h kernel.h
+  OPTIONS ${PZSIM_CRYPTO_OPTIONS}
+  SOURCES
+    aes_base.c
+    aes_keys.c
+    aes_tables.c
+    aes_zone.c
+    core_arithmetic.c
+    ecmul.c
+    extension_field.c
+    field.c
+    hash.c
+    inversion.c
+    modexp.c
+    pairing_curves.c
+    point.c
+    sha1.c
+    sha256.c
+    tate_k2.c
+    tate_k4.c
+    zone_arithmetic.c)

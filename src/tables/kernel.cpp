@@ -1,0 +1,52 @@
+#include "tables/kernel.hpp"
+
+#include "support/text.hpp"
+
+#include <fmt/format.h>
+#include <pzsim/error.hpp>
+
+namespace pzsim::tables {
+namespace {
+
+template <class Item>
+const Item& find_named(const std::vector<Item>& items, std::string_view typed, const std::string& kind) {
+    const std::string name = lower_case(trimmed(typed));
+    std::vector<std::string> names;
+    for (const Item& item : items) {
+        if (item.name == name) return item;
+        names.push_back(item.name);
+    }
+    throw Error{fmt::format("'{}' is not a {}; {}give one of {}", typed, kind, suggestion(name, names),
+                            fmt::join(names, ", "))};
+}
+
+} // namespace
+
+const Variant& Kernel::variant(std::string_view typed) const {
+    return find_named(variants, typed, "variant of " + name);
+}
+
+Task Kernel::task(const std::vector<std::string>& assignments, bool decrypt) const {
+    if (decrypt && !can_decrypt) throw Error{fmt::format("{} is not a cipher; leave out --decrypt", name)};
+    return prepare(Inputs{name, inputs, assignments}, decrypt);
+}
+
+std::vector<Kernel> all_kernels() {
+    std::vector kernels{modexp_kernel(), ecmul_kernel(), tate_kernel()};
+    for (const auto& family : {symmetric_kernels(), field_kernels()})
+        kernels.insert(kernels.end(), family.begin(), family.end());
+    return kernels;
+}
+
+Kernel find_kernel(std::string_view typed) {
+    return find_named(all_kernels(), typed, "kernel");
+}
+
+Outputs present_coefficients(const std::vector<Operand>& outputs, const Number& p) {
+    Outputs shown;
+    for (const Number& coefficient : stored_numbers(outputs[0].bytes, stored_bytes(bit_length(p))))
+        shown.emplace_back(fmt::format("c{}", shown.size()), hex(coefficient, p));
+    return shown;
+}
+
+} // namespace pzsim::tables

@@ -1,0 +1,70 @@
+// What the host knows of a kernel: its inputs, its variants, and the answer that it must give.
+#pragma once
+
+#include "tables/values.hpp"
+
+#include <functional>
+
+namespace pzsim::tables {
+
+// Where a zone variant finds an input. Its outputs are all in the scratchpad.
+enum class Placement { Public, SecretInScratchpad, SecretInRam };
+
+struct Operand {
+    std::string name;
+    Bytes bytes;
+    Placement placement = Placement::Public;
+};
+
+// Names and hex, in the order to print.
+using Outputs = std::vector<std::pair<std::string, std::string>>;
+
+// One run of a kernel, in the form of <pzsim/kernel.h>.
+struct Task {
+    std::vector<Operand> inputs;
+    std::vector<Operand> expected;
+    std::function<Outputs(const std::vector<Operand>&)> present;
+};
+
+enum class Protection {
+    None,        // the bare core
+    Isolated,    // in the zone, but secrets decide branches
+    ConstantTime // in the zone
+};
+
+struct Variant {
+    std::string name;
+    std::string function; // in the kernel's image
+    Protection protection;
+};
+
+struct Kernel {
+    std::string name;
+    std::string image;
+    std::vector<std::string> inputs;
+    std::string outputs;
+    std::string checked_by;
+    std::vector<Variant> variants; // the default is the last that a machine can run
+    // Checks the inputs and works out the answer.
+    std::function<Task(const Inputs&, bool decrypt)> prepare;
+    // KEY=VALUE arguments for a table's cell. `shape` is a size or a curve's name.
+    std::function<std::vector<std::string>(const std::string& shape, Random&)> random_inputs;
+    bool can_decrypt = false;
+
+    const Variant& variant(std::string_view typed) const;
+    Task task(const std::vector<std::string>& assignments, bool decrypt = false) const;
+};
+
+std::vector<Kernel> all_kernels();
+Kernel find_kernel(std::string_view typed);
+
+Kernel modexp_kernel();
+Kernel ecmul_kernel();
+Kernel tate_kernel();
+std::vector<Kernel> symmetric_kernels();
+std::vector<Kernel> field_kernels();
+
+// Shows the one output, an element of an extension of Fp, as c0, c1 and so on.
+Outputs present_coefficients(const std::vector<Operand>& outputs, const Number& p);
+
+} // namespace pzsim::tables

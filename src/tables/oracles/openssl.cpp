@@ -1,0 +1,58 @@
+#include "tables/oracles/openssl.hpp"
+
+#include <dlfcn.h>
+#include <fmt/core.h>
+#include <openssl/err.h>
+#include <openssl/evp.h>
+#include <openssl/hmac.h>
+#include <pzsim/error.hpp>
+
+#include <memory>
+
+namespace pzsim::tables {
+
+void* openssl_symbol(const char* name) {
+    static void* const library = dlopen(fmt::format("libcrypto.so.{}", OPENSSL_SHLIB_VERSION).c_str(), RTLD_LAZY);
+    if (void* symbol = library == nullptr ? nullptr : dlsym(library, name)) return symbol;
+    throw Error{fmt::format("can't load {} from libcrypto.so.{} to check the result; install OpenSSL", name,
+                            OPENSSL_SHLIB_VERSION)};
+}
+
+void require_openssl(bool succeeded) {
+    if (succeeded) return;
+    const char* reason = OPENSSL(ERR_reason_error_string)(OPENSSL(ERR_get_error)());
+    throw Error{fmt::format("OpenSSL can't work out the expected result ({}); check its configuration",
+                            reason == nullptr ? "no reason given" : reason)};
+}
+
+Bytes cipher_block(const std::string& cipher, const Bytes& key, const Bytes& block, bool decrypt) {
+    const std::unique_ptr<EVP_CIPHER_CTX, void (*)(EVP_CIPHER_CTX*)> context{OPENSSL(EVP_CIPHER_CTX_new)(),
+                                                                             OPENSSL(EVP_CIPHER_CTX_free)};
+    const EVP_CIPHER* algorithm = OPENSSL(EVP_get_cipherbyname)(cipher.c_str());
+    require_openssl(OPENSSL(EVP_CipherInit)(context.get(), algorithm, key.data(), nullptr, decrypt ? 0 : 1) == 1);
+    Bytes result(block.size());
+    require_openssl(OPENSSL(EVP_Cipher)(context.get(), result.data(), block.data(), unsigned(block.size())) > 0);
+    return result;
+}
+
+Bytes digest(const std::string& hash, const Bytes& message) {
+    Bytes result(EVP_MAX_MD_SIZE);
+    unsigned size = 0;
+    require_openssl(OPENSSL(EVP_Digest)(message.data(), message.size(), result.data(), &size,
+                                        OPENSSL(EVP_get_digestbyname)(hash.c_str()), nullptr) == 1);
+    result.resize(size);
+    return result;
+}
+
+Bytes hmac(const std::string& hash, const Bytes& key, const Bytes& message) {
+    Bytes result(EVP_MAX_MD_SIZE);
+    unsigned size = 0;
+    // To OpenSSL a null key is not an empty one.
+    const void* key_bytes = key.empty() ? result.data() : key.data();
+    require_openssl(OPENSSL(HMAC)(OPENSSL(EVP_get_digestbyname)(hash.c_str()), key_bytes, int(key.size()),
+                                  message.data(), message.size(), result.data(), &size) != nullptr);
+    result.resize(size);
+    return result;
+}
+
+} // namespace pzsim::tables

@@ -1,0 +1,44 @@
+// Runs one kernel on one machine, by the contract in <pzsim/kernel.h>.
+#pragma once
+
+#include "tables/kernel.hpp"
+
+#include <pzsim/pzsim.hpp>
+
+namespace pzsim::tables {
+
+// Why this build can't run the variant on that machine, or "" if it can.
+std::string obstacle(const Kernel& kernel, const Variant& variant, const MachineConfig& machine);
+bool has_zone(const MachineConfig& machine);
+
+struct Code {
+    Firmware firmware;
+    std::string function;
+    bool in_zone;
+
+    // Throws the obstacle, if there is one.
+    static Code bundled(const Kernel& kernel, const Variant& variant, const MachineConfig& machine);
+};
+
+struct RunSettings {
+    Engine engine = default_engine();
+    std::optional<uint64_t> max_cycles{};
+    std::vector<std::string> measure{};
+    // Called now and then with the cycles so far.
+    std::function<void(uint64_t)> progress{};
+};
+
+struct KernelRun {
+    Outputs outputs, expected;
+    Region kernel;
+    std::map<std::string, Region> regions;
+    Counters counters;       // of the whole program, start-up included
+    size_t scratchpad_bytes; // operands and stack; 0 outside the zone
+
+    bool is_right() const { return outputs == expected; }
+};
+
+// Throws Unfinished unless the kernel returns.
+KernelRun run_kernel(const MachineConfig& config, const Code& code, const Task& task, const RunSettings& settings);
+
+} // namespace pzsim::tables
