@@ -98,12 +98,9 @@ U32 attribute_place(U32 address) {
     return address >> 29 << 2;
 }
 
-struct ReadZero {
-    void operator()(Builder& b, const Operands& op) const { b.write(op.d, 0); }
-};
-
-struct ProbeRegion {
-    void operator()(Builder& b, const Operands& op) const { b.write(op.d, (b.read(op.a) & region_bits) | 1); }
+template <uint32_t HitBit>
+struct FindRegion {
+    void operator()(Builder& b, const Operands& op) const { b.write(op.d, (b.read(op.a) & region_bits) | HitBit); }
 };
 
 template <const Register& Table>
@@ -167,14 +164,14 @@ constexpr auto instructions = records({
          poll_interrupts(b);
      }},
 
-    {"rer",    "read an external register: there is none", da, {"0100 0000 0110 aaaa dddd 0000"}, PZ_TIMING_SYSTEM, ReadZero{}},
+    {"rer",    "rd = 0: no external register exists",      da, {"0100 0000 0110 aaaa dddd 0000"}, PZ_TIMING_SYSTEM, MoveImmediate{}},
     {"wer",    "write an external register",               ba, {"0100 0000 0111 aaaa bbbb 0000"}, PZ_TIMING_SYSTEM, Nothing{}},
-    {"ritlb0", "rd = 0: regions are not translated",       da, {"0101 0000 0011 aaaa dddd 0000"}, PZ_TIMING_SYSTEM, ReadZero{}},
-    {"rdtlb0", "rd = 0: regions are not translated",       da, {"0101 0000 1011 aaaa dddd 0000"}, PZ_TIMING_SYSTEM, ReadZero{}},
+    {"ritlb0", "read a region's address",                  da, {"0101 0000 0011 aaaa dddd 0000"}, PZ_TIMING_SYSTEM, FindRegion<0>{}},
+    {"rdtlb0", "read a region's address",                  da, {"0101 0000 1011 aaaa dddd 0000"}, PZ_TIMING_SYSTEM, FindRegion<0>{}},
     {"iitlb",  "nothing: a region can't be invalid",       a,  {"0101 0000 0100 aaaa 0000 0000"}, PZ_TIMING_SYSTEM, Nothing{}},
     {"idtlb",  "nothing: a region can't be invalid",       a,  {"0101 0000 1100 aaaa 0000 0000"}, PZ_TIMING_SYSTEM, Nothing{}},
-    {"pitlb",  "find the region of ra",                    da, {"0101 0000 0101 aaaa dddd 0000"}, PZ_TIMING_SYSTEM, ProbeRegion{}},
-    {"pdtlb",  "find the region of ra",                    da, {"0101 0000 1101 aaaa dddd 0000"}, PZ_TIMING_SYSTEM, ProbeRegion{}},
+    {"pitlb",  "find the region of ra",                    da, {"0101 0000 0101 aaaa dddd 0000"}, PZ_TIMING_SYSTEM, FindRegion<1>{}},
+    {"pdtlb",  "find the region of ra",                    da, {"0101 0000 1101 aaaa dddd 0000"}, PZ_TIMING_SYSTEM, FindRegion<1>{}},
     {"witlb",  "write a region's attributes for code",     ba, {"0101 0000 0110 aaaa bbbb 0000"}, PZ_TIMING_SYSTEM, WriteRegion<itlb>{}},
     {"wdtlb",  "write a region's attributes for data",     ba, {"0101 0000 1110 aaaa bbbb 0000"}, PZ_TIMING_SYSTEM, WriteRegion<dtlb>{}},
     {"ritlb1", "read a region's attributes for code",      da, {"0101 0000 0111 aaaa dddd 0000"}, PZ_TIMING_SYSTEM, ReadRegion<itlb>{}},

@@ -78,9 +78,13 @@ CompilerCommand compiler_command(const std::filesystem::path& kit, const Machine
                                     fmt::arg("core", machine.core()), fmt::arg("variant", *variant)));
     }
     words.push_back(layout_option(machine));
-    // picolibc adds its own script unless the driver sees one, and it does not look inside -Wl.
-    words.emplace_back("-T");
-    words.push_back(std::ranges::any_of(arguments, names_link_script) ? "/dev/null" : (kit / "link.ld").string());
+    if (std::ranges::any_of(arguments, names_link_script)) {
+        // picolibc's specs add their own script unless the driver sees one, and it does not look inside -Wl. They also
+        // collect garbage, which leaves nothing of a program whose script has no ENTRY.
+        words.insert(words.end(), {"-T", "/dev/null", "-Wl,--no-gc-sections"});
+    } else {
+        words.insert(words.end(), {"-T", (kit / "link.ld").string()});
+    }
     words.insert(words.end(), arguments.begin(), arguments.end());
     return {std::move(words), core.packages};
 }

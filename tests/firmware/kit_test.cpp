@@ -40,7 +40,9 @@ struct Bench {
         UNSCOPED_INFO(fmt::format("{}", fmt::join(flags, " ")));
     }
 
-    Finished try_build(const Words& arguments) const { return run_pzsim(Words{"cc", "-o", program} + flags + arguments); }
+    Finished try_build(const Words& arguments) const {
+        return run_pzsim(Words{"cc", "-o", program} + flags + arguments);
+    }
     const Bench& build(const Words& arguments) const {
         const Finished built = try_build(Words{"-Wall", "-Wextra"} + arguments);
         REQUIRE(built.errors == "");
@@ -48,8 +50,8 @@ struct Bench {
         return *this;
     }
     Finished run(const Words& arguments = {}, std::string_view input = "") const {
-        return run_pzsim(Words{"run", program, "--quiet", "--max-cycles", "100000000"} + flags + Words{"--"} + arguments,
-                         input);
+        return run_pzsim(
+            Words{"run", program, "--quiet", "--max-cycles", "100000000"} + flags + Words{"--"} + arguments, input);
     }
     Machine run_to_end() const {
         Machine machine{config};
@@ -108,8 +110,9 @@ TEST_CASE("the C library works") {
 
 TEST_CASE("programs follow the machine's core.isa and memory") {
     for (const std::string isa : {"rv32i", "RV32IM", "rv32ic", "rv32imc_zicsr_zifencei"}) {
-        check_library(Bench{"zone", {"core.isa=" + isa, "core.clock_hz=1000000", "zone.enabled=false",
-                                     "ram.base=0x40000100", "ram.size=2MiB"}});
+        check_library(Bench{"zone",
+                            {"core.isa=" + isa, "core.clock_hz=1000000", "zone.enabled=false", "ram.base=0x40000100",
+                             "ram.size=2MiB"}});
     }
     // The C library has no build for this ISA, and the assembler must still know it.
     const Bench bench{"zone"};
@@ -170,8 +173,8 @@ TEST_CASE("the operations on crypto_register agree with the host's 128-bit arith
     const Wide b = Wide{0x40000000f0f0f0f0} << 64 | 0x00000000ffffffff;
     const Wide high = Wide{0x3fb72ea70d73da3f} << 64 | 0xbc048d16af37c047; // of a * b, from Python
     std::string expected;
-    for (const Wide value : {a + b, b + b + 1, b - a, a - b - 1, a & b, a | b, a ^ b, ~a, a << 68, a >> 12, Wide{0xcafe},
-                             b, a * b, b, a, b, high << 1})
+    for (const Wide value : {a + b, b + b + 1, b - a, a - b - 1, a & b, a | b, a ^ b, ~a, a << 68, a >> 12,
+                             Wide{0xcafe}, b, a * b, b, a, b, high << 1})
         expected += fmt::format("{:032x}\n", value);
 
     const Bench bench{GENERATE(from_range(kit_presets()))};
@@ -196,7 +199,8 @@ TEST_CASE("a program may bring its own objects, start-up code and link script") 
     }
 
     const std::string main = bench.folder.write("my main.c", "volatile int data = 9; int main(void) { return data; }");
-    CHECK(bench.build({main, "-T", "picolibc.ld"}).run().status == 9);
+    // On Xtensa, Debian's script has no place for the literals of its own library.
+    if (bench.config.core() == "rv32") CHECK(bench.build({main, "-T", "picolibc.ld"}).run().status == 9);
     bench.build({"-c", main});
     std::filesystem::rename(bench.program, bench.folder.path("main.o"));
     CHECK(bench.build({bench.folder.path("main.o")}).run().status == 9);

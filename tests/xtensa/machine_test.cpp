@@ -7,7 +7,7 @@
 namespace pzsim::test {
 namespace {
 
-constexpr std::string_view exit_with_a6 = "movi a2, 118; syscall";
+constexpr std::string_view exit_with_a6 = "movi a2, 0; wsr.vecbase a2; movi a2, 118; syscall";
 
 // The handler, if there is one, serves the kernel vector. a1 points at RAM.
 XtensaRun run(Engine engine, const std::string& code, const std::string& handler = "") {
@@ -23,7 +23,7 @@ XtensaRun run(Engine engine, const std::string& code, const std::string& handler
 uint64_t cycles_of(Engine engine, const std::string& code) {
     constexpr uint64_t rounds = 1000;
     const auto total = [&](const std::string& body) {
-        const XtensaRun loop = run(engine, fmt::format("movi a7, {}; movi a8, leaf; movi a9, 1f\n"
+        const XtensaRun loop = run(engine, fmt::format("movi a7, {}; movi a8, leaf; movi a9, 1f; nop\n"
                                                        "0: {}\n1: nop; addi a7, a7, -1; bnez a7, 0b",
                                                        rounds, body));
         REQUIRE(loop.stop.reason == StopReason::Exit);
@@ -84,7 +84,8 @@ TEST_CASE("the Xtensa timer") {
     }
     // Fetch turns to the vector in the cycle of the match, and two stages lie before execution.
     SECTION("it interrupts a busy loop on the cycle") {
-        const XtensaRun ran = run(engine, timer_at_5000 + "movi a11, 0; 1: addi a4, a4, 1; beqz a11, 1b", timer_handler);
+        const XtensaRun ran =
+            run(engine, timer_at_5000 + "movi a11, 0; 1: addi a4, a4, 1; beqz a11, 1b", timer_handler);
         CHECK(ran.stop.reason == StopReason::Exit);
         CHECK(ran.machine.read_register("a10") == 5000 + 2);
         CHECK(ran.machine.read_register("a11") == 4);

@@ -175,7 +175,7 @@ XtensaRun::XtensaRun(const std::string& program, Engine engine, const std::vecto
     };
     machine.set_console({.output = [this](std::string_view bytes) { output += bytes; }, .input = read});
     machine.load(Firmware::open(program));
-    stop = machine.run(1'000'000'000);
+    stop = machine.run(100'000'000);
 }
 
 } // namespace pzsim::test
