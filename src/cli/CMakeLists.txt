@@ -7,6 +7,7 @@ add_executable(pzsim
   listing_commands.cpp
   main.cpp
   output.cpp
-  run_command.cpp)
+  run_command.cpp
+  tables_command.cpp)
 target_link_libraries(pzsim PRIVATE pzsim::pzsim pzsim_kit pzsim_support pzsim_tables CLI11::CLI11 nlohmann_json::nlohmann_json)
 install(TARGETS pzsim)

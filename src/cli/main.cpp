@@ -128,7 +128,7 @@ int dispatch(std::vector<std::string> arguments) {
     add_count(tables_line, "--seed", tables.seed, UINT64_MAX, "Choose other random inputs");
     add_count(tables_line, "--jobs", tables.jobs, 1024, "Cells to run at once; by default one for each processor");
     add_simulation_flags(tables_line, common);
-    // tables_line.callback([&] { status = tables_command(common, tables); });
+    tables_line.callback([&] { status = tables_command(common, tables); });
 
     std::vector<std::string> commands;
     for (const CLI::App* command : app.get_subcommands({})) commands.push_back(command->get_name());

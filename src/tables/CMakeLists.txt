@@ -8,6 +8,11 @@ add_library(pzsim_tables STATIC
   oracles/openssl.cpp
   oracles/pairing.cpp
   oracles/prime_curve.cpp
+  paper.cpp
+  report.cpp
+  reports/html.cpp
+  reports/layout.cpp
+  reports/text_formats.cpp
   runner.cpp
   values.cpp)
 
@@ -25,5 +30,19 @@ get_property(images TARGET firmware-kit PROPERTY IMAGES)
 pzsim_embed(pzsim_tables kernel_images ${images})
 add_dependencies(pzsim_tables guest-images)
 
-set(papers "${PROJECT_SOURCE_DIR}/benchmarks/papers")
-pzsim_embed(pzsim_tables paper_files "${papers}/pairing-curves.toml")
+# For each core a file with the compiler on one line and the flags that shape the code on the next.
+set(compilers "")
+foreach(core IN LISTS PZSIM_GUEST_CORES)
+  list(GET PZSIM_${core}_VARIANTS 0 variant)
+  guest_compiler(${core} ${variant} flags)
+  list(FILTER flags INCLUDE REGEX "^-[Ofm]")
+  string(JOIN " " flags ${flags} ${PZSIM_CRYPTO_OPTIONS})
+  cmake_path(GET PZSIM_${core}_GCC FILENAME compiler)
+  file(CONFIGURE OUTPUT ${core}.txt CONTENT "${compiler} ${PZSIM_${core}_GCC_VERSION}\n${flags}")
+  list(APPEND compilers "${CMAKE_CURRENT_BINARY_DIR}/${core}.txt")
+endforeach()
+pzsim_embed(pzsim_tables kernel_compilers ${compilers})
+
+set(papers pairing-curves protected-zone)
+list(TRANSFORM papers REPLACE ".+" "${PROJECT_SOURCE_DIR}/benchmarks/papers/\\0.toml")
+pzsim_embed(pzsim_tables paper_files ${papers})

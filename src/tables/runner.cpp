@@ -7,10 +7,12 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <sstream>
 
 namespace pzsim {
 std::span<const EmbeddedFile> kernel_images();
-}
+std::span<const EmbeddedFile> kernel_compilers();
+} // namespace pzsim
 
 namespace pzsim::tables {
 namespace {
@@ -137,6 +139,15 @@ std::vector<Address> place_task(Machine& machine, const Code& code, const Task& 
 
 bool has_zone(const MachineConfig& machine) {
     return std::get<bool>(machine.settings().at("zone.enabled"));
+}
+
+std::pair<std::string, std::string> compiler_and_flags(const MachineConfig& machine) {
+    std::istringstream lines{
+        std::string{std::ranges::find(kernel_compilers(), machine.core(), &EmbeddedFile::name)->bytes}};
+    std::string compiler, flags;
+    std::getline(lines, compiler);
+    std::getline(lines, flags);
+    return {compiler, flags};
 }
 
 std::string obstacle(const Kernel& kernel, const Variant& variant, const MachineConfig& machine) {

@@ -10,6 +10,8 @@ namespace pzsim::tables {
 // Why this build can't run the variant on that machine, or "" if it can.
 std::string obstacle(const Kernel& kernel, const Variant& variant, const MachineConfig& machine);
 bool has_zone(const MachineConfig& machine);
+// What built the kernels for a machine that can run some.
+std::pair<std::string, std::string> compiler_and_flags(const MachineConfig& machine);
 
 struct Code {
     Firmware firmware;

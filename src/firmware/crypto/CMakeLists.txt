@@ -1,5 +1,5 @@
-# Xtensa has too few registers for GCC's scheduling before allocation, and no loop should become a call of the C library.
-set(PZSIM_CRYPTO_OPTIONS -fno-schedule-insns -fno-tree-loop-distribute-patterns CACHE INTERNAL "")
+# No loop should turn into a call of the C library, which is built for size and not for constant time.
+set(PZSIM_CRYPTO_OPTIONS -fno-tree-loop-distribute-patterns CACHE INTERNAL "")
 
 pzsim_add_guest_library(crypto
   HEADERS crypto.h kernel.h

@@ -1,0 +1,87 @@
+#include "cli/commands.hpp"
+#include "cli/output.hpp"
+#include "tables/reports/formats.hpp"
+
+#include <fmt/core.h>
+#include <nlohmann/json.hpp>
+
+namespace pzsim::cli {
+namespace {
+
+using namespace tables;
+using Json = nlohmann::ordered_json;
+
+template <class Value>
+Json or_null(const std::optional<Value>& value) {
+    return value ? Json(*value) : Json();
+}
+
+Json to_json(const Report& report, Engine engine) {
+    Json cells = Json::array(), skipped = Json::array(), machines;
+    for (const Figure& figure : report.figures()) {
+        cells.push_back({{"id", figure.cell.id},
+                         {"machine", figure.machine},
+                         {"paper", or_null(figure.cell.paper)},
+                         {"measured", figure.measured},
+                         {"unit", figure.cell.unit},
+                         {"difference_percent", or_null(figure.difference())},
+                         {"least", figure.least},
+                         {"most", figure.most},
+                         {"samples", figure.samples},
+                         {"seconds", or_null(figure.seconds())},
+                         {"checked_by", figure.checked_by},
+                         {"correct", figure.is_right},
+                         {"role", figure.role()},
+                         {"note", figure.cell.note}});
+    }
+    for (const Skipped& cell : report.skipped)
+        skipped.push_back({{"id", cell.id}, {"machine", cell.machine}, {"reason", cell.reason}});
+    for (const auto& [config, compiler, flags] : report.machines)
+        machines[config.name()] = {{"compiler", compiler}, {"flags", flags}, {"settings", settings_json(config)}};
+    return {{"cells", cells},
+            {"skipped", skipped},
+            {"machines", machines},
+            {"seed", report.seed},
+            {"engine", engine_name(engine)},
+            {"version", version()}};
+}
+
+std::string formatted(const Report& report, const std::string& format) {
+    if (format == "csv") return as_csv(report);
+    if (format == "markdown") return as_markdown(report);
+    return format == "latex" ? as_latex(report) : as_text(report);
+}
+
+} // namespace
+
+int tables_command(const CommonOptions& common, const TablesOptions& options) {
+    const OutputFile json{common.json}, html{options.html};
+    if (json.wanted() && common.json == options.html)
+        throw Error{fmt::format("--json and --html both name '{}'; give each its own file", options.html)};
+
+    ProgressLine progress{common.quiet};
+    const auto show = [&](size_t done, size_t total) { progress.show(fmt::format("{} of {} runs", done, total)); };
+    const Report report = measure_tables({options.prefixes, common.machine, common.settings, common.engine,
+                                          common.max_cycles, options.seed, options.jobs, show});
+    progress.clear();
+
+    const bool prints = !json.is_stdout() && !html.is_stdout();
+    if (prints) fmt::print("{}", formatted(report, options.format));
+    json.write_json(to_json(report, common.engine));
+    html.write(as_html(report));
+
+    // CSV has no place for remarks.
+    for (const Skipped& cell : report.skipped)
+        if (prints && options.format == "csv")
+            fmt::print(stderr, "pzsim: skipped {} on {}: {}\n", cell.id, cell.machine, cell.reason);
+    int status = 0;
+    for (const Figure& figure : report.figures()) {
+        if (figure.is_right) continue;
+        fmt::print(stderr, "pzsim: {} on {}: the output differs from {}'s\n", figure.cell.id, figure.machine,
+                   figure.checked_by);
+        status = status::wrong_result;
+    }
+    return status;
+}
+
+} // namespace pzsim::cli

@@ -1,0 +1,140 @@
+#include "support/text.hpp"
+#include "tables/reports/formats.hpp"
+#include "tables/reports/layout.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+
+namespace pzsim::tables {
+namespace {
+
+constexpr std::string_view head = R"(<!DOCTYPE html>
+<html lang="en">
+<meta charset="utf-8">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<title>pzsim: paper against measured</title>
+<style>
+:root { color-scheme: light dark; --paper: #8b929c; --machine-0: #1f77d0; --machine-1: #e08a1e; --faint: #8884; }
+body { font: 15px/1.5 system-ui, sans-serif; max-width: 68rem; margin: 2rem auto; padding: 0 1rem; }
+h2 { font-size: 1.15rem; margin-top: 2.5rem; }
+.scroll { overflow-x: auto; }
+table { border-collapse: collapse; width: 100%; font-variant-numeric: tabular-nums; white-space: nowrap; }
+th, td { padding: .25rem .6rem; text-align: left; border-bottom: 1px solid var(--faint); }
+.number { text-align: right; }
+.bars { width: 22%; min-width: 8rem; }
+.bars div { height: 5px; margin: 1px 0; }
+.key { display: inline-block; width: .8em; height: .8em; margin: 0 .3em 0 1em; }
+.small { font-size: .87rem; margin: .5rem 0; overflow-wrap: anywhere; }
+svg { width: 100%; max-width: 46rem; font-size: 12px; fill: currentColor; }
+svg line { stroke: var(--faint); }
+</style>
+<h1>Paper against measured</h1>
+)";
+
+std::string html(std::string_view text) {
+    return escaped(text, [](char letter) {
+        return std::string_view{"&<>\"'"}.find(letter) == std::string_view::npos ? ""
+                                                                                 : fmt::format("&#{};", int{letter});
+    });
+}
+
+std::string paragraphs(const std::vector<std::string>& texts, std::string_view style) {
+    std::string result;
+    for (const std::string& text : texts) result += fmt::format("<p class=\"{}\">{}</p>\n", style, html(text));
+    return result;
+}
+
+std::string colour(const Report& report, const std::string& machine) {
+    return fmt::format("var(--machine-{})", (&report.machine(machine) - report.machines.data()) % 2);
+}
+
+std::string legend(const Report& report) {
+    constexpr auto key = R"(<span class="key" style="background: {}"></span>{})";
+    std::string text = fmt::format(key, "var(--paper)", "paper");
+    for (const UsedMachine& used : report.machines)
+        text += fmt::format(key, colour(report, used.config.name()), html(used.config.name()));
+    return "<p>" + text + "</p>\n";
+}
+
+// Each cycle figure's ratio to the paper's, over the paper's, both on logarithmic axes.
+std::string overview(const Report& report) {
+    std::vector<Figure> figures = report.figures();
+    std::erase_if(figures, [](const Figure& figure) { return !figure.cell.paper || !figure.seconds(); });
+    if (figures.empty()) return "";
+    const auto ratio = [](const Figure& figure) { return double(figure.measured) / double(*figure.cell.paper); };
+    int octaves = 1, first_decade = INT_MAX, last_decade = 0;
+    for (const Figure& figure : figures) {
+        octaves = std::max(octaves, int(std::ceil(std::abs(std::log2(ratio(figure))))));
+        first_decade = std::min(first_decade, int(std::log10(*figure.cell.paper)));
+        last_decade = std::max(last_decade, int(std::log10(*figure.cell.paper)) + 1);
+    }
+    constexpr double left = 70, width = 630, top = 15, height = 300;
+    const auto x = [&](double decade) { return left + width * (decade - first_decade) / (last_decade - first_decade); };
+    const auto y = [&](double times) { return top + height * (1 - std::log2(times) / octaves) / 2; };
+    constexpr auto line = R"(<line x1="{:.1f}" y1="{:.1f}" x2="{:.1f}" y2="{:.1f}"/>)";
+    constexpr auto label = R"(<text x="{:.1f}" y="{:.1f}" text-anchor="{}">{}</text>)";
+
+    const double band_top = y(1 + tolerance_percent / 100.0), band_bottom = y(1 - tolerance_percent / 100.0);
+    std::string svg = fmt::format(R"svg(<svg viewBox="0 0 750 360" role="img" aria-label="Measured over paper">
+<rect x="{}" y="{:.1f}" width="{}" height="{:.1f}" fill="var(--faint)"/>
+<text transform="translate(16 {}) rotate(-90)" text-anchor="middle">measured / paper</text>)svg",
+                                  left, band_top, width, band_bottom - band_top, y(1));
+    svg += fmt::format(label, left + width / 2, top + height + 40, "middle",
+                       fmt::format("the paper's cycles; the band is ±{}%", tolerance_percent));
+    for (int octave = -octaves; octave <= octaves; ++octave) {
+        const double times = std::exp2(octave);
+        svg += fmt::format(line, left, y(times), left + width, y(times));
+        svg += fmt::format(label, left - 8, y(times) + 4, "end", fmt::format("{:g}×", times));
+    }
+    for (int decade = first_decade; decade <= last_decade; ++decade) {
+        svg += fmt::format(line, x(decade), top, x(decade), top + height);
+        svg += fmt::format(label, x(decade), top + height + 18, "middle", grouped(std::llround(std::pow(10, decade))));
+    }
+    // Backwards, so that the paper's own machine is drawn on top.
+    for (auto figure = figures.rbegin(); figure != figures.rend(); ++figure) {
+        svg +=
+            fmt::format("\n"
+                        R"(<circle cx="{:.1f}" cy="{:.1f}" r="4" fill="{}"><title>{} on {}: {:+.1f}%</title></circle>)",
+                        x(std::log10(*figure->cell.paper)), y(ratio(*figure)), colour(report, figure->machine),
+                        figure->cell.id, html(figure->machine), *figure->difference());
+    }
+    return svg + "</svg>\n";
+}
+
+// To the scale of the row's largest figure.
+std::string bars(const Report& report, const std::vector<Figure>& row) {
+    std::vector<std::pair<uint64_t, std::string>> values{{row.front().cell.paper.value_or(0), "var(--paper)"}};
+    for (const Figure& figure : row) values.emplace_back(figure.measured, colour(report, figure.machine));
+    const auto largest = double(std::ranges::max(values).first);
+    std::string text;
+    for (const auto& [value, fill] : values)
+        text +=
+            fmt::format(R"(<div style="width: {:.1f}%; background: {}"></div>)", 100 * double(value) / largest, fill);
+    return text;
+}
+
+std::string table_row(const Grid& grid, const Line& line, std::string_view tag, const std::string& chart) {
+    std::string text = "<tr>";
+    for (size_t n = 0; n < line.size(); ++n)
+        text += fmt::format("<{0}{1}>{2}</{0}>", tag, grid.is_number(n) ? " class=\"number\"" : "", html(line[n]));
+    return text + fmt::format("<{0} class=\"bars\">{1}</{0}></tr>\n", tag, chart);
+}
+
+} // namespace
+
+std::string as_html(const Report& report) {
+    std::string page = std::string{head} + paragraphs(conclusion(report), "") + overview(report) + legend(report);
+    for (const MeasuredTable& table : report.tables) {
+        const Grid grid = lay_out(table);
+        page += fmt::format("<h2>{}</h2>\n<div class=\"scroll\"><table>\n", html(table.title));
+        page += table_row(grid, grid.header, "th", "");
+        for (size_t n = 0; n < grid.rows.size(); ++n)
+            page += table_row(grid, grid.rows[n], "td", bars(report, table.rows[n]));
+        page += "</table></div>\n" + paragraphs(grid.notes, "small");
+    }
+    return page + "<h2>How these figures were made</h2>\n" + paragraphs(preamble(report), "small") + "</html>\n";
+}
+
+} // namespace pzsim::tables

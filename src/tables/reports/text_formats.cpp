@@ -1,0 +1,147 @@
+// The report for a terminal, and as Markdown, LaTeX and CSV.
+#include "tables/reports/formats.hpp"
+#include "tables/reports/layout.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <sstream>
+#include <utility>
+
+namespace pzsim::tables {
+namespace {
+
+size_t width_of(std::string_view utf8) {
+    return size_t(std::ranges::count_if(utf8, [](char byte) { return (byte & 0xc0) != 0x80; }));
+}
+
+// Lines after the first are indented by `hang` more.
+std::string wrapped(const std::string& paragraph, size_t indent, size_t hang) {
+    constexpr size_t page_width = 80;
+    std::string text, line(indent, ' ');
+    std::istringstream words{paragraph};
+    for (std::string word; words >> word; line += word + " ") {
+        if (width_of(line + word) <= page_width || line.size() <= indent + hang) continue;
+        line.back() = '\n';
+        text += std::exchange(line, std::string(indent + hang, ' '));
+    }
+    line.back() = '\n';
+    return text + line;
+}
+
+std::string aligned(const Grid& grid) {
+    std::vector<Line> lines{grid.header};
+    lines.insert(lines.end(), grid.rows.begin(), grid.rows.end());
+    std::vector<size_t> widths(grid.header.size());
+    for (const Line& line : lines)
+        for (size_t n = 0; n < line.size(); ++n) widths[n] = std::max(widths[n], width_of(line[n]));
+
+    std::string text;
+    for (const Line& line : lines) {
+        for (size_t n = 0; n + 1 < line.size(); ++n) {
+            const std::string padding(widths[n] - width_of(line[n]), ' ');
+            text += (grid.is_number(n) ? padding + line[n] : line[n] + padding) + "  ";
+        }
+        text += line.back() + "\n";
+    }
+    return text;
+}
+
+std::string markdown(std::string_view text) {
+    return escaped(text, [](char letter) -> std::string {
+        if (letter == '\n' || letter == '\r') return " ";
+        return std::string_view{"\\`*_[]<>|&~"}.find(letter) == std::string_view::npos ? "" : std::string{'\\', letter};
+    });
+}
+
+std::string latex(std::string_view text) {
+    return escaped(text, [](char letter) -> std::string {
+        switch (letter) {
+        case '\\': return "\\textbackslash{}";
+        case '^': return "\\textasciicircum{}";
+        case '~': return "\\textasciitilde{}";
+        case '<': return "\\textless{}";
+        case '>': return "\\textgreater{}";
+        case '\n': return " ";
+        default:
+            return std::string_view{"#$%&_{}"}.find(letter) == std::string_view::npos ? "" : std::string{'\\', letter};
+        }
+    });
+}
+
+std::string csv(std::string_view text) {
+    // A spreadsheet would take these for the start of a formula.
+    const bool is_formula = text.find_first_of("=+-@\t\r") == 0;
+    return (is_formula ? "\"'" : "\"") + escaped(text, [](char letter) { return letter == '"' ? "\"\"" : ""; }) + '"';
+}
+
+using Escape = std::string (*)(std::string_view);
+
+std::string joined(Line line, Escape escape, std::string_view separator) {
+    for (std::string& item : line) item = escape(item);
+    return fmt::format("{}", fmt::join(line, separator));
+}
+
+std::string paragraphs(const std::vector<std::string>& texts, Escape escape) {
+    return texts.empty() ? "" : joined(texts, escape, "\n\n") + "\n\n";
+}
+
+} // namespace
+
+std::string as_text(const Report& report) {
+    std::string text;
+    for (const std::string& paragraph : preamble(report)) text += wrapped(paragraph, 0, 2);
+    for (const MeasuredTable& table : report.tables) {
+        const Grid grid = lay_out(table);
+        text += fmt::format("\n{0}\n{1:-<{2}}\n{3}", table.title, "", width_of(table.title), aligned(grid));
+        for (const std::string& note : grid.notes) text += wrapped(note, 2, 4);
+    }
+    for (const std::string& paragraph : conclusion(report)) text += "\n" + wrapped(paragraph, 0, 0);
+    return text;
+}
+
+std::string as_markdown(const Report& report) {
+    std::string text = paragraphs(preamble(report), markdown);
+    for (const MeasuredTable& table : report.tables) {
+        const Grid grid = lay_out(table);
+        text += fmt::format("### {}\n\n| {} |\n|", markdown(table.title), joined(grid.header, markdown, " | "));
+        for (size_t n = 0; n < grid.header.size(); ++n) text += grid.is_number(n) ? "--:|" : "---|";
+        for (const Line& row : grid.rows) text += fmt::format("\n| {} |", joined(row, markdown, " | "));
+        text += "\n\n" + paragraphs(grid.notes, markdown);
+    }
+    return text + joined(conclusion(report), markdown, "\n\n") + "\n";
+}
+
+std::string as_latex(const Report& report) {
+    std::string text = "\\documentclass{article}\n\\usepackage[margin=2cm]{geometry}\n\\setlength{\\parindent}{0pt}\n"
+                       "\\setlength{\\parskip}{1ex}\n\\begin{document}\n\\raggedright\\small\n\n" +
+                       paragraphs(preamble(report), latex);
+    for (const MeasuredTable& table : report.tables) {
+        const Grid grid = lay_out(table);
+        text += fmt::format("\\subsection*{{{}}}\n\\begin{{tabular}}{{", latex(table.title));
+        for (size_t n = 0; n < grid.header.size(); ++n) text += grid.is_number(n) ? 'r' : 'l';
+        text += fmt::format("}}\n\\hline\n{} \\\\\n\\hline\n", joined(grid.header, latex, " & "));
+        for (const Line& row : grid.rows) text += joined(row, latex, " & ") + " \\\\\n";
+        text += "\\hline\n\\end{tabular}\n\n" + paragraphs(grid.notes, latex);
+    }
+    return text + paragraphs(conclusion(report), latex) + "\\end{document}\n";
+}
+
+std::string as_csv(const Report& report) {
+    std::string text =
+        "id,machine,paper,measured,unit,difference_percent,least,most,samples,seconds,checked_by,correct,"
+        "role,note,seed,compiler,flags,settings\n";
+    for (const Figure& figure : report.figures()) {
+        const Cell& cell = figure.cell;
+        const UsedMachine& used = report.machine(figure.machine);
+        text += fmt::format("{},{},{},{},{},{},{},{},{},{},{},{},{},{},{},{}\n", cell.id, csv(figure.machine),
+                            cell.paper ? std::to_string(*cell.paper) : "", figure.measured, cell.unit,
+                            cell.paper ? fmt::format("{:.1f}", *figure.difference()) : "", figure.least, figure.most,
+                            figure.samples, figure.seconds() ? fmt::format("{}", *figure.seconds()) : "",
+                            figure.checked_by, figure.is_right, figure.role(), csv(cell.note), report.seed,
+                            joined({used.compiler, used.flags, settings_text(used.config)}, csv, ","));
+    }
+    return text;
+}
+
+} // namespace pzsim::tables
