@@ -52,6 +52,16 @@ struct Symbol {
     uint32_t size;
 };
 
+// An address of code. The names are empty, and the line 0, where the firmware lacks symbols or was built without -g.
+struct CodePlace {
+    Address pc = 0;
+    std::string function{};
+    std::string file{};
+    uint32_t line = 0;
+
+    bool operator==(const CodePlace&) const = default;
+};
+
 // An ELF executable, read and checked.
 class Firmware {
 public:
@@ -134,6 +144,9 @@ public:
     // Counts the calls of a function of the loaded firmware from now on. This changes no count.
     void measure(std::string_view symbol);
     std::map<std::string, Region> regions() const;
+
+    // The present place, then the calls that led to it, inlined ones included.
+    std::vector<CodePlace> backtrace() const;
 
     void read_memory(Address address, std::span<uint8_t> bytes) const;
     void write_memory(Address address, std::span<const uint8_t> bytes);

@@ -1,4 +1,10 @@
 add_library(pzsim_analysis STATIC
+  backtrace.cpp
+  known_values.cpp
   listing.cpp
+  source_map.cpp
   region_meter.cpp)
-target_link_libraries(pzsim_analysis PUBLIC pzsim_machine)
+# libdw is loaded when it is first needed, so only its headers are used here.
+pkg_check_modules(libdw REQUIRED libdw)
+target_include_directories(pzsim_analysis PRIVATE ${libdw_INCLUDE_DIRS})
+target_link_libraries(pzsim_analysis PUBLIC pzsim_machine PRIVATE PkgConfig::libelf ${CMAKE_DL_LIBS})

@@ -1,3 +1,4 @@
+#include "analysis/backtrace.hpp"
 #include "analysis/listing.hpp"
 #include "analysis/region_meter.hpp"
 #include "engine/engine.hpp"
@@ -35,11 +36,15 @@ struct Machine::Parts {
         return *found;
     }
 
+    // The firmware must be loaded.
+    const SourceMap& sources() { return source_map ? *source_map : source_map.emplace(*image); }
+
     std::shared_ptr<const MachineSpec> spec;
     System system;
     std::unique_ptr<ExecutionEngine> engine;
     RegionMeter meter{system};
     std::shared_ptr<const ElfImage> image;
+    std::optional<SourceMap> source_map;
 };
 
 Machine::Machine(const MachineConfig& config, Engine engine) : parts_(std::make_unique<Parts>(config.spec_, engine)) {}
@@ -53,6 +58,7 @@ void Machine::set_console(Console console) {
 
 void Machine::load(const Firmware& firmware) {
     load_program(parts_->system, *firmware.image_);
+    parts_->source_map.reset();
     parts_->image = firmware.image_;
 }
 
@@ -84,6 +90,11 @@ void Machine::measure(std::string_view symbol) {
 
 std::map<std::string, Region> Machine::regions() const {
     return parts_->meter.regions();
+}
+
+std::vector<CodePlace> Machine::backtrace() const {
+    if (!parts_->image) return {{pc()}};
+    return pzsim::backtrace(parts_->system, parts_->sources(), parts_->system.call_state());
 }
 
 void Machine::read_memory(Address address, std::span<uint8_t> bytes) const {

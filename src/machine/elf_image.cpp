@@ -135,10 +135,13 @@ const Symbol& ElfImage::symbol(std::string_view name) const {
                               name, suggestion(name, names)));
 }
 
+bool ElfImage::is_code(Address address) const {
+    return std::ranges::any_of(code_, [&](const Code& code) { return address - code.address < code.bytes.size(); });
+}
+
 const Symbol* ElfImage::code_symbol_at(Address address) const {
-    const auto holds = [&](const Code& code) { return address - code.address < code.bytes.size(); };
     const auto after = std::ranges::upper_bound(code_symbols_, address, {}, &Symbol::address);
-    return after == code_symbols_.begin() || std::ranges::none_of(code_, holds) ? nullptr : &*std::prev(after);
+    return after == code_symbols_.begin() || !is_code(address) ? nullptr : &*std::prev(after);
 }
 
 } // namespace pzsim

@@ -27,11 +27,13 @@ public:
     ElfImage& operator=(const ElfImage&) = delete;
 
     const std::string& name() const { return name_; }
+    std::string_view file() const { return bytes_; }
     const Core& core() const { return *core_; }
     Address entry() const { return entry_; }
     const std::vector<Segment>& segments() const { return segments_; }
     const std::vector<Code>& code() const { return code_; }
 
+    bool is_code(Address address) const;
     // Null if there is none. A global symbol wins over local ones of the same name.
     const Symbol* find_symbol(std::string_view name) const;
     // Throws Error if there is none.

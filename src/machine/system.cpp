@@ -48,7 +48,7 @@ uint64_t System::service(pz_service which, std::span<const uint64_t, 4> argument
     case PZ_SERVICE_CYCLES: return hart.cycles;
     case PZ_SERVICE_INSTRUCTIONS: return hart.instructions;
     case PZ_SERVICE_TIME: return clint_ == nullptr ? hart.cycles : clint_->time(hart.cycles);
-    case PZ_SERVICE_PEEK: return is_ram(AddressRange::at(Address(first), 4)) ? read_ram(Address(first), 4) : 0;
+    case PZ_SERVICE_PEEK: return peek(Address(first));
     case PZ_SERVICE_LINUX_CALL: return uint64_t(linux_calls.call(first, arguments.last<3>()));
     case PZ_SERVICE_SEMIHOSTING: return semihosting.call(uint32_t(first), uint32_t(arguments[1]));
     case PZ_SERVICE_INTERRUPT_LINES: {
@@ -85,6 +85,12 @@ void System::write_ram(Address address, std::string_view bytes) {
 
 void System::changed(AddressRange range) {
     if (memory.watched().overlaps(range)) code.invalidate(range);
+}
+
+CallState System::call_state() const {
+    CallState state{hart.pc};
+    for (unsigned n = 0; n < spec.core().register_names.size(); ++n) state.registers.at(n) = general_register(n);
+    return state;
 }
 
 uint32_t System::general_register(unsigned index) const {

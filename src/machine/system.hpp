@@ -26,6 +26,12 @@ struct Hart {
     }
 };
 
+// What a backtrace starts from.
+struct CallState {
+    Address pc = 0;
+    std::array<uint32_t, 32> registers{};
+};
+
 enum class Stream { Input, Output, Error };
 
 class System {
@@ -43,9 +49,12 @@ public:
     bool is_ram(AddressRange range) const { return range.size() == 0 || memory.ram().contains(range); }
     std::string_view text_at(AddressRange range) const;
     uint64_t read_ram(Address address, unsigned bytes) const { return Memory::read(memory.host() + address, bytes); }
+    // The word of RAM there, or 0.
+    uint32_t peek(Address at) const { return is_ram(AddressRange::at(at, 4)) ? uint32_t(read_ram(at, 4)) : 0; }
     void write_ram(Address address, unsigned bytes, uint64_t value);
     void write_ram(Address address, std::string_view bytes);
 
+    CallState call_state() const;
     uint32_t general_register(unsigned index) const;
     void set_general_register(unsigned index, uint32_t value) const;
 

@@ -36,8 +36,9 @@ Guest::Guest(const std::string& file_name, const std::string& source) {
                                      elf()};
     std::string flags;
     if (file_name.ends_with(".c")) {
-        flags = "-O2 -Wall --specs=picolibc.specs --oslib=semihost --crt0=semihost -Wl,--defsym=__flash=0x80000000,"
+        flags = "-O2 -Wall --specs=picolibc.specs --oslib=semihost -Wl,--defsym=__flash=0x80000000,"
                 "--defsym=__flash_size=0x100000,--defsym=__ram=0x80100000,--defsym=__ram_size=0x100000";
+        if (source.find("--crt0=") == std::string::npos) flags += " --crt0=semihost";
     } else {
         const std::string script = fmt::format("{}", fmt::join(directives(source, "ld"), "\n"));
         command.push_back("-T" + write("link.ld", script.empty() ? default_script : script));

@@ -1,0 +1,1 @@
+pzsim_add_tests(machine SANITIZE SOURCES faults_test.cpp)
