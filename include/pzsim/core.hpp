@@ -10,6 +10,12 @@
 
 namespace pzsim {
 
+// An instruction that does nothing but tell a leak check that some bytes are secret, or public.
+struct SecretMark {
+    bool is_secret;
+    uint16_t address, size; // general registers
+};
+
 struct Core {
     std::string_view name; // as in pz_extension::cores
     uint16_t elf_machine;
@@ -30,6 +36,9 @@ struct Core {
     unsigned (*instruction_length)(uint8_t first_byte);
     // The assembler text that emits an instruction whose bits are the expression {0}.
     std::string_view emit_directive;
+
+    // As <pzsim/firmware.h> emits them.
+    std::optional<SecretMark> (*secret_mark)(uint32_t word);
 
     // Sets the registers that do not start at zero.
     void (*reset)(uop::Builder& b, std::string_view isa);

@@ -160,6 +160,7 @@ public:
     void write_register(std::string_view name, uint64_t value, unsigned part = 0);
 
 private:
+    friend class LeakCheck;
     struct Parts;
     std::unique_ptr<Parts> parts_;
 };

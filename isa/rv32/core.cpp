@@ -44,6 +44,12 @@ std::vector<const pz_extension*> extensions(std::string_view isa) {
     return result;
 }
 
+// "slt zero, address, size" for a secret, and "sltu" for what is public.
+std::optional<SecretMark> secret_mark(uint32_t word) {
+    if ((word & 0xfe00'6fff) != 0x2033) return std::nullopt;
+    return SecretMark{(word & 0x1000) == 0, uint16_t(word >> 15 & 31), uint16_t(word >> 20 & 31)};
+}
+
 void reset(Builder& b, std::string_view isa) {
     constexpr uint32_t has_32_bits = 1U << 30;
     b.write(misa, has_32_bits | letters_of(isa));
@@ -103,6 +109,7 @@ constexpr Core core{
     .busiest_registers = busiest_registers,
     .instruction_length = [](uint8_t first_byte) { return first_byte % 4 == 3 ? 4U : 2U; },
     .emit_directive = ".insn 4, {0}",
+    .secret_mark = secret_mark,
     .reset = reset,
     .enter_trap = enter_trap,
     .poll = poll,

@@ -18,6 +18,13 @@ std::vector<const pz_extension*> extensions(std::string_view isa) {
     return {&system, &computation, &control, &density};
 }
 
+// "moveqz address, address, size" for a secret, and "movnez" for what is public.
+std::optional<SecretMark> secret_mark(uint32_t word) {
+    const auto address = uint16_t(word >> 8 & 15);
+    if ((word & 0xef'000f) != 0x83'0000 || (word >> 12 & 15) != address) return std::nullopt;
+    return SecretMark{(word & 0x10'0000) == 0, address, uint16_t(word >> 4 & 15)};
+}
+
 void reset(Builder& b, std::string_view /*isa*/) {
     constexpr uint32_t uncached_regions = 0x2222'2222;
     b.write(ps, state::interrupt_level | state::exception_mode);
@@ -99,6 +106,7 @@ constexpr Core core{
     .busiest_registers = busiest_registers,
     .instruction_length = [](uint8_t first_byte) { return (first_byte & 8) == 0 ? 3U : 2U; },
     .emit_directive = ".byte {0}&255, {0}>>8&255, {0}>>16",
+    .secret_mark = secret_mark,
     .reset = reset,
     .enter_trap = enter_trap,
     .poll = poll,

@@ -2,8 +2,11 @@ add_library(pzsim_analysis STATIC
   backtrace.cpp
   known_values.cpp
   listing.cpp
-  source_map.cpp
-  region_meter.cpp)
+  region_meter.cpp
+  secrets/mask_rules.cpp
+  secrets/shadow_pass.cpp
+  secrets/tracker.cpp
+  source_map.cpp)
 # libdw is loaded when it is first needed, so only its headers are used here.
 pkg_check_modules(libdw REQUIRED libdw)
 target_include_directories(pzsim_analysis PRIVATE ${libdw_INCLUDE_DIRS})

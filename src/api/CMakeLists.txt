@@ -1,5 +1,6 @@
 add_library(pzsim_library STATIC
   firmware.cpp
+  leak_check.cpp
   machine.cpp
   machine_config.cpp)
 add_library(pzsim::pzsim ALIAS pzsim_library)

@@ -1,51 +1,10 @@
-#include "analysis/backtrace.hpp"
 #include "analysis/listing.hpp"
-#include "analysis/region_meter.hpp"
-#include "engine/engine.hpp"
+#include "api/machine_parts.hpp"
 #include "machine/loader.hpp"
-#include "support/text.hpp"
 
 #include <fmt/core.h>
 
 namespace pzsim {
-
-struct Machine::Parts {
-    Parts(std::shared_ptr<const MachineSpec> machine, Engine kind)
-        : spec(std::move(machine)), system(*spec), engine(make_engine(kind, system)) {}
-
-    void check_ram(Address address, size_t size) const {
-        if (system.is_ram(AddressRange::at(address, size))) return;
-        throw Error{fmt::format("machine {} has no RAM for {} bytes at 0x{:08x}", spec->name, size, address)};
-    }
-
-    std::vector<std::string> register_names() const {
-        std::vector<std::string> names;
-        for (const ir::RegisterInfo& info : spec->instructions.registers().registers()) names.push_back(info.name);
-        return names;
-    }
-
-    const ir::RegisterInfo& find_register(std::string_view name, unsigned part) const {
-        const auto& registers = spec->instructions.registers().registers();
-        const auto found = std::ranges::find(registers, name, &ir::RegisterInfo::name);
-        if (found == registers.end()) {
-            throw Error{fmt::format("machine {} has no register '{}'; {}register_names() lists them", spec->name, name,
-                                    suggestion(name, register_names()))};
-        }
-        if (part >= found->parts())
-            throw Error{fmt::format("register {} has {} bits, so it has no part {}", name, found->bits, part)};
-        return *found;
-    }
-
-    // The firmware must be loaded.
-    const SourceMap& sources() { return source_map ? *source_map : source_map.emplace(*image); }
-
-    std::shared_ptr<const MachineSpec> spec;
-    System system;
-    std::unique_ptr<ExecutionEngine> engine;
-    RegionMeter meter{system};
-    std::shared_ptr<const ElfImage> image;
-    std::optional<SourceMap> source_map;
-};
 
 Machine::Machine(const MachineConfig& config, Engine engine) : parts_(std::make_unique<Parts>(config.spec_, engine)) {}
 Machine::Machine(Machine&&) noexcept = default;
@@ -94,7 +53,7 @@ std::map<std::string, Region> Machine::regions() const {
 
 std::vector<CodePlace> Machine::backtrace() const {
     if (!parts_->image) return {{pc()}};
-    return pzsim::backtrace(parts_->system, parts_->sources(), parts_->system.call_state());
+    return parts_->backtrace();
 }
 
 void Machine::read_memory(Address address, std::span<uint8_t> bytes) const {

@@ -43,18 +43,22 @@ enum class Opcode : uint8_t {
     SignExtend = PZ_SIGN_EXTEND,
     Truncate = PZ_TRUNCATE,
 
-    Constant, // immediate
-    Argument, // the caller's argument number `immediate`
-    Read,     // the state at byte offset `immediate`
+    Constant,   // immediate
+    Argument,   // the caller's argument number `immediate`
+    Read,       // the state at byte offset `immediate`
+    LoadShadow, // like Load but unchecked, from the plane() of ShadowMemory
     // The ops from here on have effects.
-    Write,      // input 0 to the state at byte offset `immediate`
-    Load,       // `bytes` from input 0 + immediate
-    LoadSigned, // the same, sign-extended to 32 bits
-    Store,      // input 1 to input 0 + immediate
-    JumpIf,     // if input 0, to input 1
-    TrapIf,     // if input 0, the pz_trap `immediate` with input 1 as its detail
-    CheckRange, // only in the JIT's blocks
-    Service     // the pz_service `immediate`
+    Write,       // input 0 to the state at byte offset `immediate`
+    Load,        // `bytes` from input 0 + immediate
+    LoadSigned,  // the same, sign-extended to 32 bits
+    Store,       // input 1 to input 0 + immediate
+    JumpIf,      // if input 0, to input 1
+    TrapIf,      // if input 0, the pz_trap `immediate` with input 1 as its detail
+    Notice,      // if input 0, tells an analysis the code `immediate` and inputs 1 and 2
+    CheckRange,  // only in the JIT's blocks
+    StoreShadow, // follows a Store to the same address
+    Count,       // if input 0, adds 1 to ShadowMemory's counter `immediate`
+    Service      // the pz_service `immediate`
 };
 
 constexpr bool is_computation(Opcode opcode) {
@@ -95,6 +99,7 @@ struct MicroOp {
     std::span<const ValueId> inputs() const { return {input.data(), input_count}; }
     std::span<ValueId> inputs() { return {input.data(), input_count}; }
     int32_t offset() const { return static_cast<int32_t>(immediate); }
+    size_t plane() const { return immediate >> 32; }
     bool operator==(const MicroOp&) const = default;
 };
 

@@ -9,8 +9,10 @@
 
 namespace pzsim::ir {
 
-// The general registers lie at its very end, where the JIT reaches them with one-byte offsets.
-constexpr uint32_t state_bytes = 4096;
+// The state block ends with a bank of registers, after two more in which an analysis may shadow them. The general
+// registers lie at the very end, where the JIT reaches them with one-byte offsets.
+constexpr uint32_t register_bank_bytes = 4096 + 704; // so that shadows fall in other host cache sets
+constexpr uint32_t state_bytes = 3 * register_bank_bytes;
 
 class RegisterSet {
 public:

@@ -22,11 +22,13 @@ bool jumps_to_itself(const ir::DecodedInstruction& instruction) {
 // Translated code can back out of an instruction only before its first store, and only accesses from one base
 // address, at short offsets, are checked together.
 bool needs_reference_engine(const ir::Program& program) {
+    if (program.size() > ir::max_program_ops) return true;
     std::optional<ir::ValueId> store_base;
     for (const ir::MicroOp& op : program) {
         if (op.opcode == Opcode::Service) return true;
         if (ir::is_memory_access(op.opcode) && (op.offset() < INT16_MIN || op.offset() > INT16_MAX)) return true;
-        if (op.opcode == Opcode::TrapIf && (store_base || ir::constant_value(program, op.input[0]))) return true;
+        const bool may_back_out = op.opcode == Opcode::TrapIf || op.opcode == Opcode::Notice;
+        if (may_back_out && (store_base || ir::constant_value(program, op.input[0]).value_or(0) != 0)) return true;
         if (store_base && ir::is_memory_access(op.opcode) && (op.opcode != Opcode::Store || op.input[0] != store_base))
             return true;
         if (op.opcode == Opcode::Store) store_base = op.input[0];
@@ -68,6 +70,7 @@ CachedInstruction CodeCache::with_timing(ir::DecodedInstruction decoded) const {
     result.timing = spec_.pipeline.timing_of(result);
     result.probed = probes_.contains(result.pc);
     result.spins = jumps_to_itself(result);
+    if (instrument) instrument(result);
     result.needs_reference = result.spins || needs_reference_engine(result.program);
     return result;
 }

@@ -44,6 +44,9 @@ public:
     void note_translation(CachedInstruction& instruction);
     void forget_translations();
 
+    // May add micro-ops to each instruction as it is decoded.
+    std::function<void(CachedInstruction&)> instrument;
+
 private:
     using Map = std::unordered_map<Address, CachedInstruction>;
     static constexpr size_t recent_slots = 4096;

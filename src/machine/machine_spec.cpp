@@ -96,7 +96,7 @@ void read_extension(SettingReader& settings, const pz_extension& extension, bool
         const MemorySpec memory =
             map.memory(fmt::format("{}.{}", extension.name, local->name), local->base, local->size);
         pipeline.port_bytes[&extension] = read_port_bytes(settings, memory.key + ".port_bits", local->port_bits);
-        if (enabled) memories.push_back(memory);
+        if (enabled) memories.push_back({memory.key, memory.range, true});
     }
 }
 

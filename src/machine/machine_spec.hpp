@@ -12,6 +12,7 @@ namespace pzsim {
 struct MemorySpec {
     std::string key; // its settings are KEY.base and KEY.size
     AddressRange range;
+    bool is_local = false; // an extension's own, such as the scratchpad
 };
 
 struct ClintSpec {

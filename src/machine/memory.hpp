@@ -5,11 +5,11 @@
 #pragma once
 
 #include "ir/register_map.hpp"
-#include "machine/address_range.hpp"
-#include "support/mapping.hpp"
+#include "machine/shadow_memory.hpp"
 
 #include <bit>
 #include <cstring>
+#include <optional>
 
 namespace pzsim {
 
@@ -36,6 +36,9 @@ public:
     }
     const AddressSet& watched() const { return watched_; }
     uint64_t watch_version() const { return watch_version_; }
+
+    const ShadowMemory& add_shadow() { return shadow_.emplace(ram_); }
+    const std::optional<ShadowMemory>& shadow() const { return shadow_; }
 
     uint64_t read_state(uint64_t offset, unsigned bits) const { return read(state() + offset, bits / 8); }
     void write_state(uint64_t offset, unsigned bits, uint64_t value) const { write(state() + offset, bits / 8, value); }
@@ -72,6 +75,7 @@ private:
     Mapping mapping_{header_bytes + address_space_bytes};
     AddressSet ram_;
     AddressSet watched_;
+    std::optional<ShadowMemory> shadow_;
     uint64_t watch_version_ = 0;
 };
 

@@ -85,6 +85,7 @@ void System::write_ram(Address address, std::string_view bytes) {
 
 void System::changed(AddressRange range) {
     if (memory.watched().overlaps(range)) code.invalidate(range);
+    if (on_write) on_write(range);
 }
 
 CallState System::call_state() const {

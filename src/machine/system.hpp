@@ -77,6 +77,9 @@ public:
     std::optional<Stop> end;
     // Called when an instruction has passed control to a probed address.
     std::function<void()> on_probe;
+    // Called for a Notice micro-op, and after RAM has been written by anything but translated code.
+    std::function<void(uint8_t code, uint32_t first, uint32_t second)> on_notice;
+    std::function<void(AddressRange)> on_write;
 
     Console console;
     LinuxCalls linux_calls{*this};

@@ -27,12 +27,12 @@ Mapping::~Mapping() {
 
 void Mapping::open(size_t offset, size_t size, Access access) const {
     const size_t lead = offset % static_cast<size_t>(sysconf(_SC_PAGESIZE));
-    const int rights = PROT_READ | (access == Access::ReadWrite ? PROT_WRITE : PROT_EXEC);
+    const int rights =
+        PROT_READ | (access == Access::ReadWrite ? PROT_WRITE : 0) | (access == Access::ReadExecute ? PROT_EXEC : 0);
     if (mprotect(data_ + offset - lead, size + lead, rights) != 0) {
         throw Error{fmt::format("the host refused {} KiB of {} memory ({}); {}", size >> 10,
-                                access == Access::ReadWrite ? "writable" : "executable",
-                                std::generic_category().message(errno),
-                                access == Access::ReadWrite ? "give the machine less" : "use --engine reference")};
+                                access == Access::ReadExecute ? "code" : "data", std::generic_category().message(errno),
+                                access == Access::ReadExecute ? "use --engine reference" : "give the machine less")};
     }
 }
 

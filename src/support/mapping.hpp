@@ -8,7 +8,7 @@ namespace pzsim {
 // Reserved host address space. It takes memory only where it has been opened and touched.
 class Mapping {
 public:
-    enum class Access { ReadWrite, ReadExecute };
+    enum class Access { Read, ReadWrite, ReadExecute };
 
     explicit Mapping(size_t size);
     Mapping(const Mapping&) = delete;

@@ -18,7 +18,7 @@ using Settings = std::vector<std::string>;
 
 void check_agreement(const std::string& preset, uint64_t programs,
                      const std::function<Settings(Dice&)>& choose_settings,
-                     const std::vector<const pz_extension*>& extensions = {}) {
+                     const std::vector<const pz_extension*>& extensions = {}, bool tracks_secrets = false) {
     uint64_t instructions = 0;
     uint64_t interpreted = 0;
     for (uint64_t seed = 1; seed <= scaled(programs); ++seed) {
@@ -26,6 +26,7 @@ void check_agreement(const std::string& preset, uint64_t programs,
         const Settings settings = choose_settings(dice);
         const MachineSpec spec = read_machine_spec(MachineConfig::preset_text(preset), preset, settings, extensions);
         Twins twins{spec, seed};
+        if (tracks_secrets) twins.track_secrets(dice.pick(std::array{1, 3, 10}), false);
         for (int slice = 0; slice < 20; ++slice) {
             twins.run_slice();
             if (const std::string difference = twins.difference(); !difference.empty()) {
@@ -69,4 +70,34 @@ TEST_CASE("both engines agree where addresses wrap around") {
                         return {"memory.low.base=0", "memory.sram.base=0xff000000"};
                     },
                     {&random_micro_ops});
+}
+
+TEST_CASE("both engines agree on which bits are secret, and on the leaks") {
+    for (const std::string& preset : MachineConfig::preset_names()) check_agreement(preset, 40, unchanged, {}, true);
+    check_agreement("zone", 100, unchanged, {&random_micro_ops}, true);
+}
+
+TEST_CASE("runs that differ only in secrets differ only in secret bits, and in cycles only after a finding") {
+    const auto check_preset = [](const std::string& preset, const std::vector<const pz_extension*>& extensions) {
+        const MachineSpec spec = read_machine_spec(MachineConfig::preset_text(preset), preset, {}, extensions);
+        uint64_t slices_with_secrets_apart = 0;
+        for (uint64_t seed = 1; seed <= scaled(200); ++seed) {
+            Twins twins{spec, seed};
+            twins.track_secrets(2, true);
+            for (int slice = 0; slice < 4; ++slice) {
+                twins.run_slice();
+                // A program may be cut short by a secret address outside memory, which is no leak to observe.
+                if (twins.has_trapped() || twins.has_found(LeakKind::Branch)) break;
+                const std::string difference = twins.public_difference();
+                if (!difference.empty() && (twins.has_found(LeakKind::Address) || twins.has_found(LeakKind::Latency)))
+                    break;
+                if (!difference.empty())
+                    FAIL(fmt::format("{}, seed {}: {}\n{}", preset, seed, difference, twins.listing()));
+                slices_with_secrets_apart += twins.registers_differ() ? 1 : 0;
+            }
+        }
+        CHECK(slices_with_secrets_apart > 10);
+    };
+    for (const std::string& preset : MachineConfig::preset_names()) check_preset(preset, {});
+    check_preset("zone", {&random_micro_ops});
 }

@@ -65,6 +65,7 @@ private:
     }
 
     bool behaves(const ir::DecodedInstruction& instruction) const {
+        if (set_.core().secret_mark(instruction.word)) return false; // it would mark gigabytes
         for (const ir::MicroOp& op : instruction.program) {
             const auto target =
                 op.opcode == ir::Opcode::JumpIf ? ir::constant_value(instruction.program, op.input[1]) : std::nullopt;

@@ -95,7 +95,39 @@ void Twins::run_slice() {
     jit_engine_->run(limit);
 }
 
-std::string Twins::difference() const {
+void Twins::track_secrets(unsigned origins, bool differ) {
+    for_both([&](System& system) {
+        trackers_[&system == &jit_ ? 1 : 0].emplace(system, [&system] {
+            return std::vector{CodePlace{system.hart.pc, "", "", 0}};
+        });
+    });
+    for (size_t n = 0; n < data_.size(); ++n) {
+        // Where the pointers mostly point. The scratchpad comes last.
+        const auto secret =
+            AddressRange::at(data_[n].begin + data_[n].size() * 3 / 4 + dice_.below(200), 1 + dice_.below(200));
+        if (origins == 1 && n + 2 >= data_.size()) break;
+        for (uint64_t at = secret.begin; at < secret.end && differ; ++at) jit_.write_ram(Address(at), 1, dice_.edgy(8));
+        const bool is_sticky = dice_.one_in(4);
+        const bool has_output = dice_.one_in(8) && !differ;
+        for (auto& tracker : trackers_) {
+            tracker->mark_secret(secret, std::to_string(n % origins), is_sticky);
+            if (has_output) tracker->mark_public(AddressRange::at(secret.end, 32), true);
+        }
+    }
+}
+
+bool Twins::has_found(LeakKind kind) const {
+    return std::ranges::any_of(trackers_, [&](const auto& tracker) {
+        return std::ranges::count(tracker->findings(), kind, &Finding::kind) > 0;
+    });
+}
+
+bool Twins::has_trapped() const {
+    return reference_.end || jit_.end ||
+           reference_.hart.stalls[size_t(Stall::Trap)] + jit_.hart.stalls[size_t(Stall::Trap)] > 0;
+}
+
+std::string Twins::difference_in_time() const {
     const Hart& expected = reference_.hart;
     const Hart& actual = jit_.hart;
     if (expected.pc != actual.pc || expected.cycles != actual.cycles || expected.instructions != actual.instructions) {
@@ -107,21 +139,57 @@ std::string Twins::difference() const {
     if (probe_cycles_[0] != probe_cycles_[1]) return "the probes were reached in different cycles";
     std::array pipelines{expected.pipeline, actual.pipeline};
     for (PipelineState& state : pipelines) spec_.pipeline.normalise(state);
-    if (pipelines[0] != pipelines[1]) return "the pipelines differ";
+    return pipelines[0] == pipelines[1] ? "" : "the pipelines differ";
+}
 
+std::string Twins::difference_in_registers(uint32_t distance, bool skip_secret) const {
     for (const ir::RegisterInfo& info : spec_.instructions.registers().registers()) {
         for (unsigned part = 0; part < info.parts(); ++part) {
-            const auto read = [&](const System& system) {
-                return system.memory.read_state(info.offset + 8 * part, info.part_bits());
+            const auto read = [&](uint32_t below) {
+                const uint32_t offset = info.offset + 8 * part - below;
+                return std::pair{reference_.memory.read_state(offset, info.part_bits()),
+                                 jit_.memory.read_state(offset, info.part_bits())};
             };
-            if (read(reference_) != read(jit_))
-                return fmt::format("{} is {:x}, but the JIT has {:x}", info.name, read(reference_), read(jit_));
+            const auto [expected, actual] = read(distance);
+            const auto [one_mask, other_mask] = read(secrets::mask_distance);
+            if (((expected ^ actual) & ~(skip_secret ? one_mask | other_mask : 0)) != 0)
+                return fmt::format("{} (shadow {}) is {:x}, but the JIT has {:x}", info.name, distance, expected,
+                                   actual);
         }
     }
-    for (const AddressRange& range : data_)
-        if (reference_.text_at(range) != jit_.text_at(range))
-            return fmt::format("the memory at {:x} differs", range.begin);
     return "";
+}
+
+std::string Twins::difference() const {
+    std::string text = difference_in_time();
+    for (const uint32_t distance : {0U, secrets::mask_distance, secrets::label_distance})
+        text += difference_in_registers(distance, false);
+    for (const AddressRange& range : data_) {
+        if (reference_.text_at(range) != jit_.text_at(range))
+            text += fmt::format("the memory at {:x} differs", range.begin);
+        for (const secrets::Plane plane : {secrets::Mask, secrets::Label}) {
+            const auto shadow = [&](const System& system) {
+                return system.memory.shadow()->plane(plane) + range.begin;
+            };
+            if (trackers_[0] && std::memcmp(shadow(reference_), shadow(jit_), range.size()) != 0)
+                text += fmt::format("the shadow of {:x} differs", range.begin);
+        }
+    }
+    if (trackers_[0] && trackers_[0]->findings() != trackers_[1]->findings()) text += "the findings differ";
+    return text;
+}
+
+std::string Twins::public_difference() const {
+    std::string text = difference_in_time() + difference_in_registers(0, true);
+    for (const AddressRange& range : data_) {
+        for (uint64_t at = range.begin; at < range.end && text.empty(); ++at) {
+            const int secret =
+                reference_.memory.shadow()->plane(secrets::Mask)[at] | jit_.memory.shadow()->plane(secrets::Mask)[at];
+            if (((reference_.memory.host()[at] ^ jit_.memory.host()[at]) & ~secret) != 0)
+                text = fmt::format("the byte at {:x} differs", at);
+        }
+    }
+    return text;
 }
 
 std::string Twins::listing() const {

@@ -1,6 +1,7 @@
-// The same random program on two machines that differ only in their engines.
+// The same random program on two machines, one for each engine.
 #pragma once
 
+#include "analysis/secrets/tracker.hpp"
 #include "engine/engine.hpp"
 #include "engines/random_code.hpp"
 
@@ -10,10 +11,18 @@ class Twins {
 public:
     Twins(const MachineSpec& spec, uint64_t seed);
 
+    // Starts a leak check on both, with some of the data as `origins` secrets. `differ` gives each its own values.
+    void track_secrets(unsigned origins, bool differ);
+    bool has_found(LeakKind kind) const;
+    bool has_trapped() const;
+    bool registers_differ() const { return !difference_in_registers(0, false).empty(); }
+
     // Runs both to one random cycle, after changing something in both as a host might.
     void run_slice();
     // Empty if they agree.
     std::string difference() const;
+    // The same, but for bits that either holds secret.
+    std::string public_difference() const;
     std::string listing() const;
 
     uint64_t instructions() const { return jit_.hart.instructions; }
@@ -21,6 +30,8 @@ public:
     uint64_t interpreted_instructions();
 
 private:
+    std::string difference_in_time() const;
+    std::string difference_in_registers(uint32_t distance, bool skip_secret) const;
     void for_both(const std::function<void(System&)>& change);
     void scramble_registers();
     void aim_pointer(uint16_t index);
@@ -35,6 +46,7 @@ private:
     std::unique_ptr<ExecutionEngine> reference_engine_ = make_engine(Engine::Reference, reference_);
     std::unique_ptr<ExecutionEngine> jit_engine_ = make_engine(Engine::Jit, jit_);
     std::array<std::vector<uint64_t>, 2> probe_cycles_;
+    std::array<std::optional<secrets::Tracker>, 2> trackers_;
 };
 
 } // namespace pzsim::test

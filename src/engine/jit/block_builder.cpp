@@ -24,7 +24,7 @@ public:
             ValueId value = 0;
             if (op.opcode == Opcode::JumpIf) {
                 jump_ = op;
-            } else if (op.opcode == Opcode::TrapIf) {
+            } else if (op.opcode == Opcode::TrapIf || op.opcode == Opcode::Notice) {
                 if (ir::constant_value(block_.ops, op.input[0]) != 0 && tested_.insert(op.input[0]).second)
                     optimiser_.add({Opcode::JumpIf, 32, 0, 1, {op.input[0]}, back_out()});
             } else if (ir::is_memory_access(op.opcode)) {

@@ -25,7 +25,7 @@ ValueId Optimiser::add(MicroOp op) {
         return is_first ? append(op) : entry->second;
     }
     if (op.opcode == Opcode::Write) slots_[Slot::of(op)] = op.input[0];
-    if (ir::has_effect(op.opcode)) return append(op);
+    if (ir::has_effect(op.opcode) || op.opcode == Opcode::LoadShadow) return append(op);
 
     if (const auto same = ir::fold(ops_, op)) return *same;
     if (const auto better = rewrite(op)) return *better;
@@ -93,7 +93,7 @@ std::optional<ValueId> Optimiser::rewrite(const MicroOp& op) {
 uint64_t Optimiser::limit_of(const MicroOp& op) const {
     const uint64_t widest = all_ones(op.bits);
     if (op.opcode == Opcode::Constant) return op.immediate;
-    if (op.opcode == Opcode::Load) return all_ones(8U * op.bytes);
+    if (op.opcode == Opcode::Load || op.opcode == Opcode::LoadShadow) return all_ones(8U * op.bytes);
     if (op.opcode == Opcode::CarryOut || ir::is_comparison(op.opcode)) return 1;
     if (!ir::is_computation(op.opcode) || op.input_count < 2) return widest;
 

@@ -11,9 +11,14 @@ Effects Interpreter::run(const ir::Program& program, std::array<uint32_t, 2> arg
         effects.trap = Trap{kind, uint32_t(detail)};
         return effects;
     };
-    uint64_t* result = values_.data();
+    const auto shadow_byte = [&](const ir::MicroOp& op, uint64_t base) {
+        return system_.memory.shadow()->plane(op.plane()) + Address(base + op.immediate);
+    };
+    if (values_.size() < program.size()) values_.resize(program.size());
+    uint64_t* const values = values_.data();
+    uint64_t* result = values;
     for (const ir::MicroOp& op : program) {
-        const auto input = [&](size_t n) { return values_[op.input[n]]; };
+        const auto input = [&](size_t n) { return values[op.input[n]]; };
         switch (op.opcode) {
         case Opcode::Constant: *result = op.immediate; break;
         case Opcode::Argument: *result = arguments[op.immediate]; break;
@@ -40,6 +45,15 @@ Effects Interpreter::run(const ir::Program& program, std::array<uint32_t, 2> arg
         case Opcode::TrapIf:
             if (input(0) != 0) return trapped(pz_trap(op.immediate), input(1));
             break;
+        case Opcode::LoadShadow: *result = Memory::read(shadow_byte(op, input(0)), op.bytes); break;
+        case Opcode::StoreShadow:
+            if (system_.is_ram(AddressRange::at(Address(input(0) + op.immediate), op.bytes)))
+                Memory::write(shadow_byte(op, input(0)), op.bytes, input(1));
+            break;
+        case Opcode::Notice:
+            if (input(0) != 0) system_.on_notice(uint8_t(op.immediate), uint32_t(input(1)), uint32_t(input(2)));
+            break;
+        case Opcode::Count: system_.memory.shadow()->counters()[op.immediate] += input(0) != 0 ? 1 : 0; break;
         case Opcode::Service:
             *result = system_.service(pz_service(op.immediate), std::array{input(0), input(1), input(2), input(3)});
             break;

@@ -25,7 +25,7 @@ public:
 
 private:
     System& system_;
-    std::array<uint64_t, ir::max_program_ops> values_{};
+    std::vector<uint64_t> values_;
 };
 
 } // namespace pzsim

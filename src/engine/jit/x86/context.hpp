@@ -2,6 +2,7 @@
 #pragma once
 
 #include "engine/jit/x86/host.hpp"
+#include "machine/shadow_memory.hpp"
 
 #include <cstddef>
 
@@ -24,6 +25,8 @@ struct Context {
     std::array<uint64_t, 1 << 14> spills;
     Windows readable, writable;
     alignas(16) std::array<uint32_t, 4 * stall_vectors> stalls;
+    std::array<uint8_t*, ShadowMemory::plane_count> planes;
+    uint64_t* counters;
     int64_t budget;
     uint64_t span; // for the slow range check
     Address jump_target;

@@ -72,6 +72,11 @@ bool HostCode::is_full() const {
 }
 
 Code HostCode::translate(const Region& region) {
+    if (const auto& shadow = parts_->memory.shadow()) {
+        Context& context = parts_->runtime.context;
+        for (size_t n = 0; n < context.planes.size(); ++n) context.planes[n] = shadow->plane(n);
+        context.counters = shadow->counters();
+    }
     return parts_->add([&](x86::Assembler& a) { x86::emit_region(a, parts_->runtime, region); });
 }
 

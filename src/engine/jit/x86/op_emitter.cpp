@@ -1,5 +1,6 @@
 #include "engine/jit/x86/op_emitter.hpp"
 
+#include "engine/jit/x86/context.hpp"
 #include "ir/simplify.hpp"
 
 namespace pzsim::jit::x86 {
@@ -59,11 +60,11 @@ void OpEmitter::emit(size_t position) {
     case Opcode::Truncate: return unary(Inst::kIdMov, op, 32, 32);
     case Opcode::Write: return registers_.write(Slot::of(op), op.input[0], plan.is_stored_at_once);
     case Opcode::Load:
+    case Opcode::LoadShadow:
     case Opcode::LoadSigned: return load(op);
-    case Opcode::Store: {
-        const Mem target = address(op);
-        return a_.store(target, registers_.source(op.input[1]));
-    }
+    case Opcode::Store:
+    case Opcode::StoreShadow: return store(op);
+    case Opcode::Count: return count(op);
     default: return ir::is_division(op.opcode) ? divide(op) : set_if(op);
     }
 }
@@ -77,7 +78,10 @@ const MicroOp* OpEmitter::fused(ValueId value) const {
 }
 
 Mem OpEmitter::address(const MicroOp& access) {
-    return ptr(memory_base, registers_.in_register(access.input[0]), 0, access.offset(), access.bytes);
+    const Gp index = registers_.in_register(access.input[0]);
+    if (ir::is_memory_access(access.opcode)) return ptr(memory_base, index, 0, access.offset(), access.bytes);
+    a_.mov(scratch, in_context(offsetof(Context, planes) + 8 * access.plane(), 8));
+    return ptr(scratch, index, 0, access.offset(), access.bytes);
 }
 
 Operand OpEmitter::second_operand(const MicroOp& op) {
@@ -273,6 +277,19 @@ void OpEmitter::load(const MicroOp& op) {
     const Mem source = address(op);
     const auto narrow = op.opcode == Opcode::LoadSigned ? Inst::kIdMovsx : Inst::kIdMovzx;
     a_.emit(op.bytes < 4 ? narrow : Inst::kIdMov, registers_.define(op.bits), source);
+}
+
+void OpEmitter::store(const MicroOp& op) {
+    // The scratch register is taken by a shadow's address, so the value may not need it.
+    Operand value = registers_.operand(op.input[1], op.bits);
+    if (value.isMem()) value = registers_.in_register(op.input[1]);
+    a_.store(address(op), value);
+}
+
+void OpEmitter::count(const MicroOp& op) {
+    a_.cmp(registers_.in_register(op.input[0], 32), 1);
+    a_.mov(scratch, in_context(offsetof(Context, counters), 8));
+    a_.sbb(ptr(scratch, int32_t(8 * op.immediate), 8), -1);
 }
 
 } // namespace pzsim::jit::x86

@@ -42,6 +42,8 @@ private:
     void select(const MicroOp& op);
     void unary(asmjit::InstId instruction, const MicroOp& op, unsigned source_bits, unsigned result_bits);
     void load(const MicroOp& op);
+    void store(const MicroOp& op);
+    void count(const MicroOp& op);
 
     Assembler& a_;
     const LoweredBlock& block_;

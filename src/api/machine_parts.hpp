@@ -1,0 +1,55 @@
+// What a Machine is made of, for the classes of the API that work on one.
+#pragma once
+
+#include "analysis/backtrace.hpp"
+#include "analysis/region_meter.hpp"
+#include "analysis/secrets/tracker.hpp"
+#include "engine/engine.hpp"
+#include "machine/elf_image.hpp"
+#include "support/text.hpp"
+
+#include <fmt/core.h>
+
+namespace pzsim {
+
+struct Machine::Parts {
+    Parts(std::shared_ptr<const MachineSpec> machine, Engine kind)
+        : spec(std::move(machine)), system(*spec), engine(make_engine(kind, system)) {}
+
+    void check_ram(Address address, size_t size) const {
+        if (system.is_ram(AddressRange::at(address, size))) return;
+        throw Error{fmt::format("machine {} has no RAM for {} bytes at 0x{:08x}", spec->name, size, address)};
+    }
+
+    std::vector<std::string> register_names() const {
+        std::vector<std::string> names;
+        for (const ir::RegisterInfo& info : spec->instructions.registers().registers()) names.push_back(info.name);
+        return names;
+    }
+
+    const ir::RegisterInfo& find_register(std::string_view name, unsigned part) const {
+        const auto& registers = spec->instructions.registers().registers();
+        const auto found = std::ranges::find(registers, name, &ir::RegisterInfo::name);
+        if (found == registers.end()) {
+            throw Error{fmt::format("machine {} has no register '{}'; {}register_names() lists them", spec->name, name,
+                                    suggestion(name, register_names()))};
+        }
+        if (part >= found->parts())
+            throw Error{fmt::format("register {} has {} bits, so it has no part {}", name, found->bits, part)};
+        return *found;
+    }
+
+    // The firmware must be loaded.
+    const SourceMap& sources() { return source_map ? *source_map : source_map.emplace(*image); }
+    std::vector<CodePlace> backtrace() { return pzsim::backtrace(system, sources(), system.call_state()); }
+
+    std::shared_ptr<const MachineSpec> spec;
+    System system;
+    std::unique_ptr<ExecutionEngine> engine;
+    RegionMeter meter{system};
+    std::shared_ptr<const ElfImage> image;
+    std::optional<SourceMap> source_map;
+    std::optional<secrets::Tracker> tracker;
+};
+
+} // namespace pzsim
