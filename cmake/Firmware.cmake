@@ -138,8 +138,8 @@ function(tidy_guest_sources name)
   add_custom_target(tidy-firmware-${name} DEPENDS guest-headers-rv32 VERBATIM
     WORKING_DIRECTORY "${CMAKE_CURRENT_SOURCE_DIR}"
     COMMAND clang-tidy --quiet ${arg_SOURCES} -- --target=riscv32-unknown-elf -march=rv32im -std=gnu11 ${arg_OPTIONS}
-            "-isystem${PZSIM_PICOLIBC_HEADERS}" "-isystem${kit}/rv32/include" "-I${PROJECT_SOURCE_DIR}/include"
-            "-I${PROJECT_SOURCE_DIR}/src/firmware")
+            "-isystem${PZSIM_PICOLIBC_HEADERS}" "-isystem${PROJECT_BINARY_DIR}/share/pzsim/rv32/include"
+            "-I${PROJECT_SOURCE_DIR}/include" "-I${PROJECT_SOURCE_DIR}/src/firmware")
   add_dependencies(tidy-firmware tidy-firmware-${name})
 endfunction()
 

@@ -9,6 +9,10 @@
 #include <pzsim/firmware.h>
 #include <pzsim/zone_intrinsics.h>
 
+#if defined(__cplusplus) && !defined(_Static_assert)
+#define _Static_assert static_assert
+#endif
+
 #ifdef __cplusplus
 extern "C" {
 #endif

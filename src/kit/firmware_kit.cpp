@@ -15,12 +15,12 @@ struct CoreKit {
     std::string compiler, packages;
     std::vector<std::string> variants, options;
 };
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(CoreKit, compiler, packages, variants, options)
 
 CoreKit read_core_kit(const std::filesystem::path& kit, std::string_view core) {
     const std::filesystem::path manifest = kit / core / "kit.json";
     try {
-        return nlohmann::json::parse(std::ifstream{manifest}).get<CoreKit>();
+        const auto fields = nlohmann::json::parse(std::ifstream{manifest});
+        return {fields.at("compiler"), fields.at("packages"), fields.at("variants"), fields.at("options")};
     } catch (const nlohmann::json::exception&) {
         throw Error{fmt::format("there is no firmware kit for {}: can't read {}. Keep bin/ and share/ together, or "
                                 "install that core's cross GCC and picolibc and build pzsim again",

@@ -45,7 +45,8 @@ struct Bench {
     }
     const Bench& build(const Words& arguments) const {
         const Finished built = try_build(Words{"-Wall", "-Wextra"} + arguments);
-        REQUIRE(built.errors == "");
+        CAPTURE(built.errors);
+        REQUIRE(built.errors.empty());
         REQUIRE(built.status == 0);
         return *this;
     }
@@ -125,7 +126,7 @@ TEST_CASE("PZ_LOCAL objects and nested zone calls lie in the scratchpad, or in R
     const auto check = [&](const Words& settings, const std::string& lowest, const std::string& highest) {
         const Bench bench{preset, settings};
         const Finished ran = bench.build({guest("zone_call.c"), "-DLOWEST=" + lowest, "-DHIGHEST=" + highest}).run();
-        CHECK(ran.errors == "");
+        CAPTURE(ran.errors);
         CHECK(ran.status == 0);
     };
     check({"zone.scratchpad.base=0x50000000", "zone.scratchpad.size=1KiB"}, "0x50000000", "0x500003ff");
@@ -201,6 +202,9 @@ TEST_CASE("a program may bring its own objects, start-up code and link script") 
     const std::string main = bench.folder.write("my main.c", "volatile int data = 9; int main(void) { return data; }");
     // On Xtensa, Debian's script has no place for the literals of its own library.
     if (bench.config.core() == "rv32") CHECK(bench.build({main, "-T", "picolibc.ld"}).run().status == 9);
+    const std::string cpp =
+        "#include <pzsim/zone.h>\nstruct A { volatile int n; A() { n = 9; } } a; int main() { return a.n; }";
+    CHECK(bench.build({bench.folder.write("main.cpp", cpp), "-fno-exceptions"}).run().status == 9);
     bench.build({"-c", main});
     std::filesystem::rename(bench.program, bench.folder.path("main.o"));
     CHECK(bench.build({bench.folder.path("main.o")}).run().status == 9);
