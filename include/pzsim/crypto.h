@@ -37,12 +37,14 @@ typedef struct pz_arithmetic {
     size_t limb_words;
     void (*prepare)(pz_field* field); /* sets field->inverse */
     pz_binary *add, *subtract, *multiply;
-    /* On plain integers; a carry out is lost. */
+    pz_unary* negate;
+    /* On plain integers; what is carried or shifted out is lost. A shift is by 1 to 31 bits. */
     void (*clear)(pz_word* out, size_t words);
     void (*copy)(pz_word* out, const pz_word* a, size_t words);
     void (*add_integers)(pz_word* out, const pz_word* a, const pz_word* b, size_t words);
     void (*subtract_integers)(pz_word* out, const pz_word* a, const pz_word* b, size_t words);
-    void (*halve_integer)(pz_word* a, size_t words);
+    void (*shift_left)(pz_word* a, unsigned count, size_t words);
+    void (*shift_right)(pz_word* a, unsigned count, size_t words);
 } pz_arithmetic;
 
 extern const pz_arithmetic pz_zone_arithmetic; /* on the zone's 128-bit units; constant-time */
@@ -83,7 +85,10 @@ static inline void pz_fp_multiply(const pz_field* field, pz_word* out, const pz_
 static inline void pz_fp_copy(const pz_field* field, pz_word* out, const pz_word* a) {
     field->arithmetic->copy(out, a, field->words);
 }
-pz_unary pz_fp_negate, pz_fp_times_minus_2;
+static inline void pz_fp_negate(const pz_field* field, pz_word* out, const pz_word* a) {
+    field->arithmetic->negate(field, out, a);
+}
+pz_unary pz_fp_times_minus_2;
 
 /* 1 / a for a prime modulus, and 0 for 0. */
 pz_unary pz_fp_invert_fast;   /* its time depends on a */

@@ -103,8 +103,12 @@ int kernel_command(const CommonOptions& common, const KernelOptions& options) {
 
     ProgressLine progress{common.quiet};
     const auto show = [&](uint64_t cycles) { progress.show(grouped(cycles) + " cycles"); };
+    const auto print = [&](std::string_view text) {
+        progress.clear();
+        fmt::print(stderr, "{}", text);
+    };
     const KernelRun run =
-        run_kernel(choice.machine, choice.code, task, {common.engine, common.max_cycles, options.measure, show});
+        run_kernel(choice.machine, choice.code, task, {common.engine, common.max_cycles, options.measure, show, print});
     progress.clear();
 
     if (!json.is_stdout()) print_run(kernel, choice, run, common.quiet);

@@ -26,6 +26,17 @@ const EmbeddedFile* find_image(const Kernel& kernel, const MachineConfig& machin
     return found == images.end() ? nullptr : &*found;
 }
 
+const Symbol& contract_symbol(const Firmware& firmware, const std::string& name) {
+    try {
+        return firmware.symbol(name);
+    } catch (const Error&) {
+        throw Error{
+            fmt::format("the firmware has no symbol '{}'; include <pzsim/kernel.h>, define PZ_KERNEL(pz_kernel) "
+                        "and each PZ_INPUT and PZ_OUTPUT, and build it with 'pzsim cc'",
+                        name)};
+    }
+}
+
 void write_words(Machine& machine, Address address, const std::vector<Number>& words) {
     machine.write_memory(address, stored(words, 4));
 }
@@ -48,9 +59,10 @@ public:
     Scratchpad(const MachineConfig& config, const Firmware& firmware)
         : base_(uint64_t(*config.number("zone.scratchpad.base"))) {
         const uint64_t size = std::min(uint64_t(*config.number("zone.scratchpad.size")), deepest_stack);
-        end_ = std::min<uint64_t>(base_ + size, firmware.symbol("pz_zone_end").address) / alignment * alignment;
+        end_ =
+            std::min<uint64_t>(base_ + size, contract_symbol(firmware, "pz_zone_end").address) / alignment * alignment;
         // Firmware that is linked for a scratchpad has its own objects at the bottom.
-        const uint64_t linked_bottom = firmware.symbol("pz_zone_stack_bottom").address;
+        const uint64_t linked_bottom = contract_symbol(firmware, "pz_zone_stack_bottom").address;
         free_ = {linked_bottom >= base_ && linked_bottom <= end_ ? linked_bottom : base_, end_};
     }
 
@@ -66,9 +78,10 @@ public:
         return top;
     }
 
-    void check_stack(const Machine& machine) const {
+    void check_stack(const Machine& machine, StopReason reason) const {
         const uint64_t below_top = Address(free_.top - machine.stack_pointer());
-        const bool fell_off = below_top > free_.top - free_.bottom && below_top < deepest_stack;
+        const bool fell_off =
+            reason == StopReason::Fault && below_top > free_.top - free_.bottom && below_top < deepest_stack;
         if (fell_off || unused_bytes(machine) == 0) throw too_small();
     }
 
@@ -76,7 +89,7 @@ public:
 
 private:
     static constexpr uint8_t paint = 0xa5;
-    static constexpr uint64_t deepest_stack = 1 << 20;
+    static constexpr uint64_t deepest_stack = 1 << 20; // any more of a scratchpad is left alone
 
     size_t unused_bytes(const Machine& machine) const {
         Bytes stack(free_.top - free_.bottom);
@@ -109,7 +122,7 @@ Stop run_to_end(Machine& machine, const RunSettings& settings) {
 
 // Writes the operands and the job, and returns the outputs' addresses.
 std::vector<Address> place_task(Machine& machine, const Code& code, const Task& task, Scratchpad* scratchpad) {
-    const Symbol& pool = code.firmware.symbol("pz_kernel_memory");
+    const Symbol& pool = contract_symbol(code.firmware, "pz_kernel_memory");
     Arena ram{pool.address, uint64_t{pool.address} + pool.size};
     const auto place = [&](const std::string& symbol, const Bytes& bytes, bool in_scratchpad) {
         const auto address =
@@ -117,11 +130,11 @@ std::vector<Address> place_task(Machine& machine, const Code& code, const Task& 
         if (!address)
             throw Error{fmt::format("the inputs are too long; give at most {} KiB in all", pool.size / 1024 - 1)};
         machine.write_memory(*address, bytes);
-        write_words(machine, code.firmware.symbol(symbol).address, {*address, bytes.size()});
+        write_words(machine, contract_symbol(code.firmware, symbol).address, {*address, bytes.size()});
         return *address;
     };
 
-    std::vector<Number> job{code.firmware.symbol(code.function).address, 0};
+    std::vector<Number> job{contract_symbol(code.firmware, code.function).address, 0};
     for (const Operand& input : task.inputs) {
         const Address address =
             place("pz_in_" + input.name, input.bytes, input.placement == Placement::SecretInScratchpad);
@@ -131,7 +144,7 @@ std::vector<Address> place_task(Machine& machine, const Code& code, const Task& 
     for (const Operand& output : task.expected)
         outputs.push_back(place("pz_out_" + output.name, Bytes(output.bytes.size()), true));
     if (scratchpad != nullptr) job[1] = scratchpad->paint_stack(machine);
-    write_words(machine, code.firmware.symbol("pz_kernel_job").address, job);
+    write_words(machine, contract_symbol(code.firmware, "pz_kernel_job").address, job);
     return outputs;
 }
 
@@ -171,8 +184,7 @@ Code Code::bundled(const Kernel& kernel, const Variant& variant, const MachineCo
 
 KernelRun run_kernel(const MachineConfig& config, const Code& code, const Task& task, const RunSettings& settings) {
     Machine machine{config, settings.engine};
-    std::string complaint;
-    machine.set_console({.error = [&](std::string_view text) { complaint += text.substr(0, 400 - complaint.size()); }});
+    machine.set_console({.output = settings.console, .error = settings.console});
     machine.load(code.firmware);
     std::optional<Scratchpad> scratchpad;
     if (code.in_zone) scratchpad.emplace(config, code.firmware);
@@ -181,13 +193,10 @@ KernelRun run_kernel(const MachineConfig& config, const Code& code, const Task& 
     for (const std::string& symbol : settings.measure) machine.measure(symbol);
 
     const Stop stop = run_to_end(machine, settings);
-    if (scratchpad) scratchpad->check_stack(machine);
+    if (scratchpad) scratchpad->check_stack(machine, stop.reason);
     if (stop.reason != StopReason::Exit) throw Unfinished{stop.message, stop.reason == StopReason::CycleLimit};
-    if (stop.status != 0) {
-        throw Unfinished{
-            fmt::format("the kernel did not return, but exited with status {}. {}", stop.status, trimmed(complaint)),
-            false};
-    }
+    if (stop.status != 0)
+        throw Unfinished{fmt::format("the kernel did not return, but exited with status {}", stop.status), false};
 
     std::vector<Operand> outputs = task.expected;
     for (size_t n = 0; n < outputs.size(); ++n) machine.read_memory(addresses[n], outputs[n].bytes);

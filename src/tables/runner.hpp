@@ -28,6 +28,8 @@ struct RunSettings {
     std::vector<std::string> measure{};
     // Called now and then with the cycles so far.
     std::function<void(uint64_t)> progress{};
+    // Gets what the guest prints.
+    std::function<void(std::string_view)> console{};
 };
 
 struct KernelRun {

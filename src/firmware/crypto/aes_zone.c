@@ -39,7 +39,7 @@ PZ_INLINE void look_up(uint32_t* columns, const uint8_t* sbox, const uint32_t (*
                            : (uint32_t) * (const uint8_t*)pz_lookup_table_op(sbox) << 8 * row;
         }
         /* Else the compiler puts off all sixteen loads to the end of the round, and spills their addresses. */
-        __asm__ volatile("" : "+r"(columns[0]), "+r"(columns[1]), "+r"(columns[2]), "+r"(columns[3]));
+        if (has_tables) __asm__ volatile("" : "+r"(columns[0]), "+r"(columns[1]), "+r"(columns[2]), "+r"(columns[3]));
     }
 }
 

@@ -39,9 +39,14 @@ static void wrapping_subtract(pz_word* out, const pz_word* a, const pz_word* b, 
     subtract_words(out, a, b, words);
 }
 
-static void halve_words(pz_word* a, size_t words) {
-    for (size_t i = 0; i + 1 < words; i++) a[i] = a[i] >> 1 | a[i + 1] << 31;
-    a[words - 1] >>= 1;
+static void shift_words_left(pz_word* a, unsigned count, size_t words) {
+    for (size_t i = words - 1; i > 0; i--) a[i] = a[i] << count | a[i - 1] >> (32 - count);
+    a[0] <<= count;
+}
+
+static void shift_words_right(pz_word* a, unsigned count, size_t words) {
+    for (size_t i = 0; i + 1 < words; i++) a[i] = a[i] >> count | a[i + 1] << (32 - count);
+    a[words - 1] >>= count;
 }
 
 /* Subtracts the modulus from carry:a if that is not negative. */
@@ -55,6 +60,11 @@ static void core_add(const pz_field* field, pz_word* out, const pz_word* a, cons
 
 static void core_subtract(const pz_field* field, pz_word* out, const pz_word* a, const pz_word* b) {
     if (subtract_words(out, a, b, field->words) != 0) add_words(out, out, field->modulus, field->words);
+}
+
+static void core_negate(const pz_field* field, pz_word* out, const pz_word* a) {
+    subtract_words(out, field->modulus, a, field->words);
+    reduce_in_place(field, out, 0);
 }
 
 /* Montgomery's product by coarsely integrated operand scanning. */
@@ -100,9 +110,11 @@ const pz_arithmetic pz_core_arithmetic = {
     .add = core_add,
     .subtract = core_subtract,
     .multiply = core_multiply,
+    .negate = core_negate,
     .clear = clear_words,
     .copy = copy_words,
     .add_integers = wrapping_add,
     .subtract_integers = wrapping_subtract,
-    .halve_integer = halve_words,
+    .shift_left = shift_words_left,
+    .shift_right = shift_words_right,
 };

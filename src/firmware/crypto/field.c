@@ -40,12 +40,6 @@ void pz_fp_leave(const pz_field* field, pz_word* out, const pz_word* a) {
     pz_fp_multiply(field, out, a, unit);
 }
 
-void pz_fp_negate(const pz_field* field, pz_word* out, const pz_word* a) {
-    PZ_NUMBER(zero, field->words);
-    field->arithmetic->clear(zero, field->words);
-    pz_fp_subtract(field, out, zero, a);
-}
-
 void pz_fp_times_minus_2(const pz_field* field, pz_word* out, const pz_word* a) {
     pz_fp_add(field, out, a, a);
     pz_fp_negate(field, out, out);

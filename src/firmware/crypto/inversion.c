@@ -23,26 +23,30 @@ void pz_fp_invert_fast(const pz_field* field, pz_word* out, const pz_word* a) {
     pz_word *u = state, *v = u + words, *r = v + words, *s = r + words;
     start(field, state, a);
 
+    /* Each round makes v odd, and then takes the smaller of u and v from the larger. Names change places for free. */
     size_t steps = 0;
-    for (size_t left = words;; steps++) {
-        bool halve_u = u[0] % 2 == 0;
-        if (!halve_u && v[0] % 2 != 0) {
-            const int order = compare(u, v, left);
-            if (order == 0) break;
-            halve_u = order > 0;
-            pz_word *larger = halve_u ? u : v, *smaller = halve_u ? v : u;
-            /* u and v only shrink, so their top limbs drop out one by one. */
-            if (is_zero(larger + left - on->limb_words, on->limb_words)) left -= on->limb_words;
-            on->subtract_integers(larger, larger, smaller, left);
-            on->add_integers(halve_u ? r : s, r, s, words);
+    for (size_t left = words;;) {
+        while (v[0] % 2 == 0) {
+            unsigned zeros = 1;
+            while (zeros < 31 && (v[0] >> zeros) % 2 == 0) zeros++;
+            on->shift_right(v, zeros, left);
+            on->shift_left(r, zeros, words);
+            steps += zeros;
         }
-        pz_word* doubled = halve_u ? s : r;
-        on->halve_integer(halve_u ? u : v, left);
-        on->add_integers(doubled, doubled, doubled, words);
+        const int order = compare(v, u, left);
+        if (order == 0) break;
+        if (order < 0) {
+            pz_word *old_u = u, *old_r = r;
+            u = v, v = old_u, r = s, s = old_r;
+        }
+        /* u and v only shrink, so their top limbs drop out one by one. */
+        if (is_zero(v + left - on->limb_words, on->limb_words)) left -= on->limb_words;
+        on->subtract_integers(v, v, u, left);
+        on->add_integers(s, s, r, words);
     }
-    /* s is 2^steps / a, and a had a factor R that the result must have too. */
-    pz_fp_power_of_two(field, r, 64 * words - steps);
-    pz_fp_multiply(field, out, s, r);
+    /* The first s is now 2^steps / a, and a had a factor R that the result must have too. */
+    pz_fp_power_of_two(field, u, 64 * words - steps);
+    pz_fp_multiply(field, out, state + 3 * words, u);
 }
 
 /* Crypto registers above those that limbs.h uses. ODD, LIVE and SWAPPED are masks: v is odd, v is not 0, and u and v
@@ -81,7 +85,13 @@ static inline void secure_step(pz_word* u, pz_word* v, pz_word* r, pz_word* s, s
     pz_cr_sub(LIVE, ZERO, LIVE);
     pz_cr_subc(LIVE, ZERO, ZERO);
     pz_cr_add(EXPONENT, EXPONENT, LIVE);
-    halve_limbs(v, words);
+
+    pz_reset_carry();
+    FOR_EACH_LIMB_DOWN(limb, v, words) {
+        pz_cr_load(0, limb, 0);
+        pz_cr_shr_carry(0, 0);
+        pz_cr_store(0, limb, 0);
+    }
 
     /* s += r and r += r, each on a carry of its own. */
     pz_reset_carry();

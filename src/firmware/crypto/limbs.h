@@ -6,6 +6,8 @@
 #include <pzsim/zone.h>
 
 #define FOR_EACH_LIMB(i, words) for (size_t i = 0; i < (words); i += PZ_LIMB_WORDS)
+#define FOR_EACH_LIMB_DOWN(limb, a, words)                                                                             \
+    for (pz_word* limb = (a) + (words); limb != (a) && (limb -= PZ_LIMB_WORDS, true);)
 
 /* predicate = bit `index` of a. The index is public. */
 static inline void test_bit(const pz_word* a, size_t index) {
@@ -49,15 +51,5 @@ static inline void swap_if(pz_word* a, pz_word* b, size_t words) {
         load_swapped_if(a + i, b + i);
         pz_cr_store(0, a + i, 0);
         pz_cr_store(1, b + i, 0);
-    }
-}
-
-static inline void halve_limbs(pz_word* a, size_t words) {
-    pz_reset_carry();
-    for (pz_word* limb = a + words; limb != a;) {
-        limb -= PZ_LIMB_WORDS;
-        pz_cr_load(0, limb, 0);
-        pz_cr_shr_carry(0, 0);
-        pz_cr_store(0, limb, 0);
     }
 }

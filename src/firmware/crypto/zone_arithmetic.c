@@ -36,6 +36,29 @@ static inline void subtract_integers(pz_word* out, const pz_word* a, const pz_wo
     }
 }
 
+/* In both shifts cr1 holds the bits that cross over from the limb before. */
+static void shift_left(pz_word* a, unsigned count, size_t words) {
+    pz_cr_clear(1);
+    FOR_EACH_LIMB(i, words) {
+        pz_cr_load(0, a + i, 0);
+        pz_cr_shl(2, 0, count);
+        pz_cr_or(2, 2, 1);
+        pz_cr_store(2, a + i, 0);
+        pz_cr_shr(1, 0, 128 - count);
+    }
+}
+
+static void shift_right(pz_word* a, unsigned count, size_t words) {
+    pz_cr_clear(1);
+    FOR_EACH_LIMB_DOWN(limb, a, words) {
+        pz_cr_load(0, limb, 0);
+        pz_cr_shr(2, 0, count);
+        pz_cr_or(2, 2, 1);
+        pz_cr_store(2, limb, 0);
+        pz_cr_shl(1, 0, 128 - count);
+    }
+}
+
 /* out = carry:value, less the modulus if that is not negative. The two must not overlap. */
 static inline void reduce_once(const pz_field* field, pz_word* out, const pz_word* value, size_t words) {
     pz_swap_carry();
@@ -59,6 +82,20 @@ static void zone_subtract(const pz_field* field, pz_word* out, const pz_word* a,
     pz_or_predicate();
     add_integers(out, difference, field->modulus, words);
     choose(out, difference, out, words);
+}
+
+static void zone_negate(const pz_field* field, pz_word* out, const pz_word* a) {
+    const size_t words = field->words;
+    const pz_word* modulus = field->modulus;
+    test_zero(a, words);
+    pz_set_carry();
+    FOR_EACH_LIMB(i, words) {
+        pz_cr_load(0, a + i, 0);
+        pz_cr_load(1, modulus + i, 0);
+        pz_cr_subc(1, 1, 0);
+        pz_cond_mv(1, 0);
+        pz_cr_store(1, out + i, 0);
+    }
 }
 
 /* The crypto registers of the multiplication. */
@@ -137,9 +174,11 @@ const pz_arithmetic pz_zone_arithmetic = {
     .add = zone_add,
     .subtract = zone_subtract,
     .multiply = zone_multiply,
+    .negate = zone_negate,
     .clear = clear,
     .copy = copy,
     .add_integers = add_integers,
     .subtract_integers = subtract_integers,
-    .halve_integer = halve_limbs,
+    .shift_left = shift_left,
+    .shift_right = shift_right,
 };

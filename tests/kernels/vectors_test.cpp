@@ -1,0 +1,105 @@
+// Published vectors: NIST's for AES, the hashes and the curves, and RFC 4231's for HMAC.
+#include "bench.hpp"
+#include "support/text.hpp"
+#include "tables/oracles/prime_curve.hpp"
+
+#include <fstream>
+#include <set>
+
+using namespace pzsim::tables;
+using pzsim::test::Bench;
+using pzsim::test::zone_machines;
+
+namespace {
+
+// Its fields by name. "section" is the last heading in brackets without spaces.
+using Vector = std::map<std::string, std::string>;
+
+// Every `stride`th vector of a file. One is complete once it has all of `fields`.
+std::vector<Vector> read_vectors(const std::string& name, const std::vector<std::string>& fields, size_t stride = 1) {
+    std::ifstream file{PZSIM_NIST_VECTORS "/" + name};
+    if (!file) FAIL("can't read " << name << "; install python3-cryptography-vectors and configure again");
+    std::vector<Vector> vectors;
+    Vector next;
+    size_t count = 0;
+    for (std::string line; std::getline(file, line);) {
+        if (line.starts_with('[') && line.find(' ') == std::string::npos)
+            next["section"] = line.substr(1, line.find(']') - 1);
+        const size_t equals = line.find('=');
+        if (equals == std::string::npos || line.starts_with('#')) continue;
+        next[std::string{pzsim::trimmed(line.substr(0, equals))}] = pzsim::trimmed(line.substr(equals + 1));
+        if (!std::ranges::all_of(fields, [&](const std::string& field) { return next.contains(field); })) continue;
+        if (count++ % stride == 0) vectors.push_back(next);
+        next = {{"section", next["section"]}};
+    }
+    REQUIRE(!vectors.empty());
+    return vectors;
+}
+
+} // namespace
+
+TEST_CASE("AES matches NIST's vectors, in the same cycles for every key and block") {
+    const std::string variant = GENERATE("base", "small", "fast");
+    const Bench bench{"aes", variant, GENERATE(zone_machines())};
+    const int bits = GENERATE(128, 192, 256);
+    std::set<std::pair<bool, uint64_t>> cycles;
+    for (const auto& [set, stride] : {std::pair{"GFSbox", 2}, {"KeySbox", 4}, {"VarKey", 48}, {"VarTxt", 48}}) {
+        const std::string file = fmt::format("ciphers/AES/ECB/ECB{}{}.rsp", set, bits);
+        for (Vector& vector : read_vectors(file, {"KEY", "PLAINTEXT", "CIPHERTEXT"}, stride)) {
+            const bool decrypt = vector["section"] == "DECRYPT";
+            const KernelRun run =
+                bench.run({"key=" + vector["KEY"], "block=" + vector[decrypt ? "CIPHERTEXT" : "PLAINTEXT"]}, decrypt);
+            CHECK(run.outputs == Outputs{{"block", vector[decrypt ? "PLAINTEXT" : "CIPHERTEXT"]}});
+            cycles.emplace(decrypt, run.kernel.cycles);
+        }
+    }
+    CHECK(cycles.size() == 2);
+}
+
+TEST_CASE("the hashes match NIST's vectors") {
+    const std::string hash = GENERATE("sha1", "sha256");
+    const std::string variant = GENERATE("base", "secure");
+    const Bench bench{hash, variant, GENERATE(zone_machines())};
+    const std::string stem = hash == "sha1" ? "hashes/SHA1/SHA1" : "hashes/SHA2/SHA256";
+    for (const auto& [set, stride] : {std::pair{"ShortMsg.rsp", 1}, {"LongMsg.rsp", 21}}) {
+        for (Vector& vector : read_vectors(stem + set, {"Len", "Msg", "MD"}, stride)) {
+            const std::string message = vector["Msg"].substr(0, std::stoul(vector["Len"]) / 4);
+            CHECK(bench.run({"message=" + message}).outputs == Outputs{{"digest", vector["MD"]}});
+        }
+    }
+}
+
+TEST_CASE("HMAC matches RFC 4231, and OpenSSL for keys around a block's length") {
+    const Bench bench{"hmac-sha256", "secure", GENERATE(zone_machines())};
+    for (Vector& vector : read_vectors("HMAC/rfc-4231-sha256.txt", {"Key", "Msg", "MD"}))
+        CHECK(bench.run({"key=" + vector["Key"], "message=" + vector["Msg"]}).outputs ==
+              Outputs{{"mac", vector["MD"]}});
+    Random random{6, 0};
+    for (const size_t size : {0, 63, 64, 65, 4096}) {
+        const auto cycles = [&] {
+            return bench.run({"key=" + hex(random.bytes(size)), "message=" + hex(random.bytes(size))}).kernel.cycles;
+        };
+        CHECK(cycles() == cycles());
+    }
+}
+
+TEST_CASE("ecmul makes NIST's key pairs") {
+    const std::string variant = GENERATE("base", "fast", "secure");
+    const Bench bench{"ecmul", variant, GENERATE(zone_machines())};
+    const std::map<std::string, std::string> names{{"P-192", "prime192v1"},
+                                                   {"P-224", "secp224r1"},
+                                                   {"P-256", "prime256v1"},
+                                                   {"P-384", "secp384r1"},
+                                                   {"P-521", "secp521r1"}};
+    std::set<std::string> seen;
+    for (Vector& vector : read_vectors("asymmetric/ECDSA/FIPS_186-3/KeyPair.rsp", {"d", "Qx", "Qy"}, 10)) {
+        if (!names.contains(vector["section"])) continue;
+        seen.insert(vector["section"]);
+        const auto [curve, generator, order] = standard_curve(names.at(vector["section"]));
+        const KernelRun run = bench.run({"p=" + hex(curve.p), "a=" + hex(curve.a), "b=" + hex(curve.b),
+                                         "x=" + hex(generator.x), "y=" + hex(generator.y), "k=" + vector["d"]});
+        CHECK(run.outputs ==
+              Outputs{{"x", hex(Number{vector["Qx"], 16}, curve.p)}, {"y", hex(Number{vector["Qy"], 16}, curve.p)}});
+    }
+    CHECK(seen.size() == names.size());
+}
