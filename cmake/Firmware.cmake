@@ -144,13 +144,13 @@ function(tidy_guest_sources name)
 endfunction()
 
 # pzsim_add_guest_library(NAME SOURCES ... [HEADERS ...] [OPTIONS ...]) adds libpzsim-NAME.a to the kit, with HEADERS
-# from include/pzsim. `pzsim cc` and images link it. A source in a folder named after a core is for that core alone.
+# from include/. `pzsim cc` and images link it. A source in a folder named after a core is for that core alone.
 function(pzsim_add_guest_library name)
   cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;HEADERS;OPTIONS")
   foreach(header IN LISTS arg_HEADERS)
-    list(APPEND outputs "${kit}/include/pzsim/${header}")
-    add_custom_command(OUTPUT "${kit}/include/pzsim/${header}" DEPENDS "${PROJECT_SOURCE_DIR}/include/pzsim/${header}"
-      COMMAND "${CMAKE_COMMAND}" -E copy "${PROJECT_SOURCE_DIR}/include/pzsim/${header}" "${kit}/include/pzsim/${header}"
+    list(APPEND outputs "${kit}/include/${header}")
+    add_custom_command(OUTPUT "${kit}/include/${header}" DEPENDS "${PROJECT_SOURCE_DIR}/include/${header}"
+      COMMAND "${CMAKE_COMMAND}" -E copy "${PROJECT_SOURCE_DIR}/include/${header}" "${kit}/include/${header}"
       VERBATIM)
   endforeach()
   foreach(core IN LISTS PZSIM_GUEST_CORES)

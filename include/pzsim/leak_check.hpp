@@ -3,6 +3,8 @@
 
 #include <pzsim/pzsim.hpp>
 
+#include <array>
+
 namespace pzsim {
 
 enum class LeakKind {
@@ -12,6 +14,9 @@ enum class LeakKind {
     Escape,  // a secret that began in the zone is stored outside it
     Residue  // such a secret is in a base register when the stack pointer leaves the scratchpad
 };
+
+inline constexpr std::array leak_kinds{LeakKind::Branch, LeakKind::Address, LeakKind::Latency, LeakKind::Escape,
+                                       LeakKind::Residue};
 
 // In lower case, as above.
 std::string_view leak_name(LeakKind kind);

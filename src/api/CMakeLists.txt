@@ -1,4 +1,5 @@
 add_library(pzsim_library STATIC
+  allow_list.cpp
   firmware.cpp
   leak_check.cpp
   machine.cpp

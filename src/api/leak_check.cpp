@@ -18,8 +18,8 @@ AddressRange object_range(const System& system, const ElfImage& image, std::stri
 } // namespace
 
 std::string_view leak_name(LeakKind kind) {
-    constexpr std::array<std::string_view, secrets::leak_kinds> names{"branch", "address", "latency", "escape",
-                                                                      "residue"};
+    constexpr std::array<std::string_view, leak_kinds.size()> names{"branch", "address", "latency", "escape",
+                                                                    "residue"};
     return names.at(size_t(kind));
 }
 

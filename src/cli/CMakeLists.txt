@@ -3,6 +3,8 @@ find_package(nlohmann_json REQUIRED)
 
 add_executable(pzsim
   cc_command.cpp
+  check_command.cpp
+  findings.cpp
   kernel_command.cpp
   listing_commands.cpp
   main.cpp

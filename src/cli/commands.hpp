@@ -6,6 +6,7 @@
 namespace pzsim::cli {
 
 namespace status {
+constexpr int leak = 1;
 constexpr int wrong_result = 1;
 constexpr int limit_reached = 124;
 constexpr int refused = 125;
@@ -32,6 +33,11 @@ struct RunOptions {
     std::vector<std::string> measure;
 };
 
+struct CheckOptions {
+    std::vector<std::string> secrets, publics, allow;
+    std::string sarif;
+};
+
 struct KernelOptions {
     std::string name;
     std::vector<std::string> inputs; // KEY=VALUE
@@ -51,6 +57,7 @@ struct TablesOptions {
 };
 
 int run_command(const CommonOptions& common, const RunOptions& options);
+int check_command(const CommonOptions& common, const RunOptions& run, const CheckOptions& options);
 int kernel_command(const CommonOptions& common, const KernelOptions& options);
 int tables_command(const CommonOptions& common, const TablesOptions& options);
 int cc_command(const CommonOptions& common, const std::vector<std::string>& compiler_arguments);

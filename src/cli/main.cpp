@@ -56,6 +56,25 @@ void add_simulation_flags(CLI::App& command, CommonOptions& common) {
     command.add_flag("--quiet", common.quiet, "Show no summary and no progress");
 }
 
+void add_run_flags(CLI::App& command, CommonOptions& common, RunOptions& run) {
+    command.add_option("firmware", run.firmware, "An ELF executable")->required();
+    add_measure_flag(command, run.measure);
+    add_simulation_flags(command, common);
+}
+
+void add_check_flags(CLI::App& command, CheckOptions& check) {
+    command.add_option("--secret", check.secrets, "Whatever is read from this object is secret")
+        ->type_name("SYMBOL")
+        ->allow_extra_args(false);
+    command.add_option("--public", check.publics, "Whatever is stored in this object is public")
+        ->type_name("SYMBOL")
+        ->allow_extra_args(false);
+    command.add_option("--allow", check.allow, "A list of accepted findings")
+        ->type_name("FILE")
+        ->allow_extra_args(false);
+    command.add_option("--sarif", check.sarif, "Write the findings as SARIF; - is stdout")->type_name("FILE");
+}
+
 // GCC's flags are not pzsim's to parse, so only pzsim's own are picked out, wherever they stand.
 std::vector<std::string> take_compiler_arguments(std::vector<std::string>& arguments) {
     std::vector<std::string> own{arguments.front()};
@@ -86,10 +105,14 @@ int dispatch(std::vector<std::string> arguments) {
 
     RunOptions run;
     CLI::App& run_line = *app.add_subcommand("run", "Run firmware and count its cycles; what follows -- goes to it");
-    run_line.add_option("firmware", run.firmware, "An ELF executable")->required();
-    add_measure_flag(run_line, run.measure);
-    add_simulation_flags(run_line, common);
+    add_run_flags(run_line, common, run);
     run_line.callback([&] { status = run_command(common, run); });
+
+    CheckOptions check;
+    CLI::App& check_line = *app.add_subcommand("check", "Run firmware and report where its secrets leak");
+    add_check_flags(check_line, check);
+    add_run_flags(check_line, common, run);
+    check_line.callback([&] { status = check_command(common, run, check); });
 
     std::string name;
     CLI::App& machines_line = *app.add_subcommand("machines", "List the presets, or print one as a machine file");
@@ -139,7 +162,7 @@ int dispatch(std::vector<std::string> arguments) {
                                 suggestion(command, commands))};
     }
     if (command == "cc") compiler_arguments = take_compiler_arguments(arguments);
-    if (command == "run") run.arguments = take_guest_arguments(arguments);
+    if (command == "run" || command == "check") run.arguments = take_guest_arguments(arguments);
     try {
         app.parse(std::vector<std::string>{arguments.rbegin(), arguments.rend()});
     } catch (const CLI::Success& request) {

@@ -1,5 +1,5 @@
-#include "cli/commands.hpp"
 #include "cli/output.hpp"
+#include "cli/run_addition.hpp"
 #include "support/text.hpp"
 
 #include <fmt/format.h>
@@ -56,7 +56,7 @@ private:
 };
 
 Report run_to_end(const MachineConfig& config, const Firmware& firmware, const CommonOptions& common,
-                  const RunOptions& options, bool stdout_is_taken) {
+                  const RunOptions& options, bool stdout_is_taken, RunAddition* addition) {
     Terminal terminal{common.quiet, stdout_is_taken};
     Machine machine{config, common.engine};
     std::vector arguments{options.firmware};
@@ -64,6 +64,7 @@ Report run_to_end(const MachineConfig& config, const Firmware& firmware, const C
     machine.set_console(terminal.console(std::move(arguments)));
     machine.load(firmware);
     for (const std::string& symbol : options.measure) machine.measure(symbol);
+    if (addition != nullptr) addition->prepare(machine);
 
     constexpr uint64_t slice = 20'000'000;
     const uint64_t limit = common.max_cycles.value_or(UINT64_MAX);
@@ -75,6 +76,7 @@ Report run_to_end(const MachineConfig& config, const Firmware& firmware, const C
         cycles += step;
     }
     terminal.flush();
+    if (addition != nullptr) addition->collect(machine);
 
     Report report{"exit", stop.status, stop.message, machine.counters(), machine.regions()};
     if (stop.reason == StopReason::CycleLimit) {
@@ -120,11 +122,16 @@ nlohmann::ordered_json to_json(const MachineConfig& config, const CommonOptions&
 } // namespace
 
 int run_command(const CommonOptions& common, const RunOptions& options) {
+    return run_with(common, options, nullptr);
+}
+
+int run_with(const CommonOptions& common, const RunOptions& options, RunAddition* addition) {
     const Firmware firmware = Firmware::open(options.firmware);
     const MachineConfig config = common.open_machine(firmware.default_machine());
     const OutputFile json{common.json};
     json.refuse_to_replace(options.firmware);
-    const Report report = run_to_end(config, firmware, common, options, json.is_stdout());
+    const Report report = run_to_end(config, firmware, common, options,
+                                     json.is_stdout() || (addition != nullptr && addition->takes_stdout()), addition);
 
     if (!report.message.empty()) fmt::print(stderr, "pzsim: {}\n", report.message);
     if (!common.quiet) print_summary(config, common.engine, report);
@@ -134,9 +141,12 @@ int run_command(const CommonOptions& common, const RunOptions& options) {
                                 "__attribute__((noipa))",
                                 name)};
     }
-    if (json.wanted()) json.write_json(to_json(config, common, options, report));
+    nlohmann::ordered_json document = to_json(config, common, options, report);
+    const auto cut_short = report.message.empty() ? std::nullopt : std::optional{report.status};
+    const int status = addition == nullptr ? report.status : addition->conclude(document, cut_short);
+    json.write_json(document);
     // A shell sees eight bits, and a failure must not turn into success.
-    return report.status != 0 && report.status % 256 == 0 ? 255 : report.status;
+    return status != 0 && status % 256 == 0 ? 255 : status;
 }
 
 } // namespace pzsim::cli

@@ -23,7 +23,7 @@ public:
 
     void run() {
         for (size_t n = 0; n < original_.size(); ++n) shadows_.push_back(shadow_of(original_[n], ValueId(n)));
-        for (size_t kind = 0; kind < leak_kinds; ++kind) {
+        for (size_t kind = 0; kind < leak_kinds.size(); ++kind) {
             const auto [condition, label] = leaks_[kind];
             if (w_.is_zero(condition)) continue;
             if (const auto counter = site_.counters[kind]) {
@@ -200,7 +200,7 @@ private:
     const Site& site_;
     Writer w_;
     std::vector<Shadow> shadows_;
-    std::array<Shadow, leak_kinds> leaks_{}; // a leak's mask is not 0 if it happens
+    std::array<Shadow, leak_kinds.size()> leaks_{}; // a leak's mask is not 0 if it happens
     ir::Program stores_, writes_;
 };
 

@@ -23,11 +23,9 @@ constexpr uint32_t label_distance = 2 * ir::register_bank_bytes;
 constexpr uint32_t in_every_byte = 0x01010101;
 constexpr uint8_t zone_labels = 0xf0; // of secrets that began in the zone
 
-constexpr size_t leak_kinds = size_t(LeakKind::Residue) + 1;
-
 // The codes of Notice ops, after those that are a LeakKind and pass a label.
 enum Notice : uint8_t {
-    SecretRead = leak_kinds,
+    SecretRead = leak_kinds.size(),
     StackLeavesZone,
     MarkSecret, // these two pass an address and a size
     MarkPublic
@@ -47,7 +45,7 @@ struct Tracking {
 struct Site {
     bool time_depends_on_data = false;
     // A leak that is known at this instruction is only counted.
-    std::array<std::optional<uint32_t>, leak_kinds> counters{};
+    std::array<std::optional<uint32_t>, leak_kinds.size()> counters{};
 };
 
 void add_shadows(ir::Program& program, const Tracking& tracking, const Site& site);

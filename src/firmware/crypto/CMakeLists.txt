@@ -2,7 +2,7 @@
 set(PZSIM_CRYPTO_OPTIONS -fno-tree-loop-distribute-patterns CACHE INTERNAL "")
 
 pzsim_add_guest_library(crypto
-  HEADERS crypto.h kernel.h
+  HEADERS pzsim/crypto.h pzsim/kernel.h
   OPTIONS ${PZSIM_CRYPTO_OPTIONS}
   SOURCES
     aes_base.c

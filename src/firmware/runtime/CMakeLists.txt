@@ -1,5 +1,5 @@
 pzsim_add_guest_library(runtime
-  HEADERS firmware.h zone.h
+  HEADERS pzsim/firmware.h pzsim/zone.h valgrind/memcheck.h
   SOURCES
     console.c
     process.c

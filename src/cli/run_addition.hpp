@@ -1,0 +1,25 @@
+#pragma once
+
+#include "cli/commands.hpp"
+
+#include <nlohmann/json_fwd.hpp>
+
+namespace pzsim::cli {
+
+// What a command that is `run` and more does besides.
+class RunAddition {
+public:
+    virtual bool takes_stdout() const = 0;
+    // After the firmware is loaded, and after it has run.
+    virtual void prepare(Machine& machine) = 0;
+    virtual void collect(Machine& machine) = 0;
+    // Returns the exit status. `cut_short` is pzsim's own, if the guest did not come to its end.
+    virtual int conclude(nlohmann::ordered_json& document, std::optional<int> cut_short) = 0;
+
+protected:
+    ~RunAddition() = default;
+};
+
+int run_with(const CommonOptions& common, const RunOptions& options, RunAddition* addition);
+
+} // namespace pzsim::cli
