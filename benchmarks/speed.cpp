@@ -58,6 +58,28 @@ void time_group(const Group& group) {
                geometric_mean(system_ratios));
 }
 
+void time_leak_check() {
+    const std::vector<std::pair<std::string, std::vector<std::string>>> secrets{{"aes", {"buffer"}},
+                                                                                {"branchy", {"items"}},
+                                                                                {"memory", {"front", "back", "nodes"}},
+                                                                                {"modexp", {"m.1"}},
+                                                                                {"sha256", {"message"}}};
+    fmt::print("\n{:<40}{:>8}{:>14}{:>8}\n", "leak check", "run", "check", "slower");
+    std::vector<double> ratios;
+    for (const auto& [name, symbols] : secrets) {
+        const test::ScratchFolder folder;
+        const std::string elf = build_workload(folder, name, Host::LinuxCalls);
+        std::vector<std::string> check{PZSIM_PROGRAM, "check", elf};
+        for (const std::string& symbol : symbols) check.push_back("--secret=" + symbol);
+        const std::vector<Timing> times = time_commands({{PZSIM_PROGRAM, "run", elf}, check}, 3, 1);
+        ratios.push_back(times[1].cpu_seconds / times[0].cpu_seconds);
+        fmt::print("  {:<38}{:>6.3f} s{:>12.3f} s{:>7.2f}x\n",
+                   fmt::format("{}, secret: {}", name, fmt::join(symbols, " ")), times[0].cpu_seconds,
+                   times[1].cpu_seconds, ratios.back());
+    }
+    fmt::print("  {:<60}{:>7.2f}x\n", "geometric mean", geometric_mean(ratios));
+}
+
 void time_start_up() {
     const test::ScratchFolder folder;
     const std::string one_line = build_workload(folder, "sha256", Host::LinuxCalls, {"-DN=0"});
@@ -86,6 +108,7 @@ int main(int count, char** arguments) {
         };
         for (const Group& group : groups())
             if (is_wanted(group.title)) time_group(group);
+        if (is_wanted("leak check")) time_leak_check();
         if (is_wanted("start-up")) time_start_up();
         return 0;
     } catch (const std::exception& problem) {

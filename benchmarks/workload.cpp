@@ -33,13 +33,17 @@ std::string build_workload(const test::ScratchFolder& folder, const std::string&
     return elf;
 }
 
-std::vector<Timing> time_commands(const std::vector<std::vector<std::string>>& commands, unsigned runs) {
+std::vector<Timing> time_commands(const std::vector<std::vector<std::string>>& commands, unsigned runs,
+                                  int highest_status) {
     std::vector<Timing> timings(commands.size());
     std::vector<std::vector<double>> seconds(commands.size());
     for (unsigned run = 0; run < runs; ++run) {
         for (size_t n = 0; n < commands.size(); ++n) {
             const double before = children_cpu_seconds();
-            timings[n].output = test::run_tool(commands[n]);
+            const test::Finished finished = test::run_program(commands[n]);
+            if (finished.status > highest_status)
+                throw std::runtime_error{commands[n][0] + " failed:\n" + finished.errors};
+            timings[n].output = finished.output;
             seconds[n].push_back(children_cpu_seconds() - before);
         }
     }

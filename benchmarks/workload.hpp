@@ -17,8 +17,10 @@ struct Timing {
     std::string output;
 };
 
-// Takes turns among the commands, so that a change in the machine's speed hits all alike. Throws if one fails.
-std::vector<Timing> time_commands(const std::vector<std::vector<std::string>>& commands, unsigned runs);
+// Takes turns among the commands, so that a change in the machine's speed hits all alike. Throws if one ends
+// with a status above `highest_status`.
+std::vector<Timing> time_commands(const std::vector<std::vector<std::string>>& commands, unsigned runs,
+                                  int highest_status = 0);
 
 double geometric_mean(const std::vector<double>& values);
 
