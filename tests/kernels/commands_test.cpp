@@ -161,7 +161,7 @@ TEST_CASE("the tables reproduce the zone's paper, and explain each larger gap") 
         twins += cell["machine"] == "zone" ? 1 : -1;
         if (cell["machine"] != "zone-xtensa" || cell["paper"].is_null()) continue;
         const double gap = std::abs(cell["measured"].get<double>() / cell["paper"].get<double>() - 1);
-        if (gap > 0.25) CHECK(cell["note"] != "");
+        if (gap > 0.25) CHECK(!cell["note"].get<std::string>().empty());
         if (id.starts_with("zone/7/rsa") && !id.ends_with("base")) CHECK(gap <= 0.15);
         compared += int(cell["unit"] == "cycles");
         near += int(cell["unit"] == "cycles" && gap <= 0.25);

@@ -16,6 +16,7 @@ void pz_aes_expand_key(pz_aes_keys* keys, const uint8_t* key, size_t key_bytes, 
                        const uint8_t* sbox);
 
 /* The loops of a round run four times, and must vanish so that the state stays in registers. */
+/* NOLINTNEXTLINE(bugprone-macro-parentheses): the argument is declared here. */
 #define FOR_EACH_OF_FOUR(i) _Pragma("GCC unroll 4") for (unsigned i = 0; i < 4; i++)
 
 /* The column to which ShiftRows moves a byte. */

@@ -16,15 +16,17 @@ PZ_INLINE void run(const pz_aes_keys* keys, uint8_t* out, const uint8_t* in, pz_
     while ((round_key += 4) != last_key) {
         FOR_EACH_OF_FOUR(column) {
             next[column] = round_key[column];
-            FOR_EACH_OF_FOUR(row)
-            next[column] ^= pz_aes_tables[direction][row][byte_for(state, column, row, direction)];
+            FOR_EACH_OF_FOUR(row) {
+                next[column] ^= pz_aes_tables[direction][row][byte_for(state, column, row, direction)];
+            }
         }
         FOR_EACH_OF_FOUR(column) state[column] = next[column];
     }
     FOR_EACH_OF_FOUR(column) {
         next[column] = 0;
-        FOR_EACH_OF_FOUR(row)
-        next[column] |= (uint32_t)pz_aes_sboxes[direction][byte_for(state, column, row, direction)] << 8 * row;
+        FOR_EACH_OF_FOUR(row) {
+            next[column] |= (uint32_t)pz_aes_sboxes[direction][byte_for(state, column, row, direction)] << 8 * row;
+        }
     }
     store_block(out, next, last_key);
 }

@@ -34,9 +34,9 @@ PZ_INLINE void look_up(uint32_t* columns, const uint8_t* sbox, const uint32_t (*
         pz_shlcr_2sbox_in(0);
         FOR_EACH_OF_FOUR(j) {
             const unsigned column = 3 - i, row = 3 - j;
-            columns[shifted(column, row, direction)] ^=
-                has_tables ? *(const uint32_t*)pz_lookup_table_op_word(tables[row])
-                           : (uint32_t) * (const uint8_t*)pz_lookup_table_op(sbox) << 8 * row;
+            const uint32_t entry = has_tables ? *(const uint32_t*)pz_lookup_table_op_word(tables[row])
+                                              : *(const uint8_t*)pz_lookup_table_op(sbox);
+            columns[shifted(column, row, direction)] ^= has_tables ? entry : entry << 8 * row;
         }
         /* Else the compiler puts off all sixteen loads to the end of the round, and spills their addresses. */
         if (has_tables) __asm__ volatile("" : "+r"(columns[0]), "+r"(columns[1]), "+r"(columns[2]), "+r"(columns[3]));

@@ -5,9 +5,11 @@
 #include <pzsim/crypto.h>
 #include <pzsim/zone.h>
 
+/* NOLINTBEGIN(bugprone-macro-parentheses): these declare their first argument. */
 #define FOR_EACH_LIMB(i, words) for (size_t i = 0; i < (words); i += PZ_LIMB_WORDS)
 #define FOR_EACH_LIMB_DOWN(limb, a, words)                                                                             \
     for (pz_word* limb = (a) + (words); limb != (a) && (limb -= PZ_LIMB_WORDS, true);)
+/* NOLINTEND(bugprone-macro-parentheses) */
 
 /* predicate = bit `index` of a. The index is public. */
 static inline void test_bit(const pz_word* a, size_t index) {

@@ -93,12 +93,13 @@ std::string overview(const Report& report) {
         svg += fmt::format(label, x(decade), top + height + 18, "middle", grouped(std::llround(std::pow(10, decade))));
     }
     // Backwards, so that the paper's own machine is drawn on top.
-    for (auto figure = figures.rbegin(); figure != figures.rend(); ++figure) {
+    std::ranges::reverse(figures);
+    for (const Figure& figure : figures) {
         svg +=
             fmt::format("\n"
                         R"(<circle cx="{:.1f}" cy="{:.1f}" r="4" fill="{}"><title>{} on {}: {:+.1f}%</title></circle>)",
-                        x(std::log10(*figure->cell.paper)), y(ratio(*figure)), colour(report, figure->machine),
-                        figure->cell.id, html(figure->machine), *figure->difference());
+                        x(std::log10(*figure.cell.paper)), y(ratio(figure)), colour(report, figure.machine),
+                        figure.cell.id, html(figure.machine), *figure.difference());
     }
     return svg + "</svg>\n";
 }

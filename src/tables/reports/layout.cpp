@@ -113,6 +113,7 @@ std::vector<std::string> conclusion(const Report& report) {
     for (const Skipped& cell : report.skipped)
         skipped[fmt::format("Skipped on {}, since {}", cell.machine, cell.reason)].push_back(cell.id);
     std::vector<std::string> paragraphs;
+    paragraphs.reserve(skipped.size() + 1);
     for (const auto& [cause, ids] : skipped) paragraphs.push_back(fmt::format("{}: {}", cause, fmt::join(ids, " ")));
 
     const std::vector<Figure> figures = report.figures();
