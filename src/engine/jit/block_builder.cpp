@@ -17,7 +17,7 @@ public:
     void add_instruction(const Node& node, bool is_exact) {
         const CachedInstruction& instruction = *node.instruction;
         const auto back_out = [&] { return add_exit({Exit::BackOut, node.point, cost_}); };
-        checker_.begin_instruction(instruction.program, is_exact);
+        checker_.begin_instruction(instruction, is_exact);
         values_.clear();
         for (MicroOp op : instruction.program) {
             for (ValueId& input : op.inputs()) input = values_[input];

@@ -18,6 +18,7 @@ struct Departure {
     Reason reason;
     Point point;
     Cost cost;
+    Address checked = 0; // of a WideCheck: the instruction that it was made for
 };
 
 class HostCode {

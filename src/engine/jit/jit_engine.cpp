@@ -43,8 +43,8 @@ void JitEngine::run_translated(uint64_t limit) {
             translations.host->run(code, int32_t(std::min(limit - hart_.cycles, largest_budget)));
         apply(departure);
         if (departure.reason == Departure::WideCheck &&
-            ++translations.wide_check_failures[hart_.pc] == tolerated_check_failures) {
-            exact_.insert(hart_.pc);
+            ++translations.wide_check_failures[departure.checked] == tolerated_check_failures) {
+            exact_.insert(departure.checked);
             drop_translations();
         }
         came_indirectly = departure.reason == Departure::IndirectJump;

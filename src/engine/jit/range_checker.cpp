@@ -1,11 +1,13 @@
 #include "engine/jit/range_checker.hpp"
 
+#include <utility>
+
 namespace pzsim::jit {
 namespace {
 
 // A wider group would too often reach past the end of a small memory.
-constexpr int64_t widest_index = 2048;
-constexpr int64_t widest_group = 8192;
+constexpr int64_t widest_index = 8192;
+constexpr int64_t widest_group = 16384;
 
 AddressRange range_around(const AddressSet& set, Address address) {
     const AddressRange* found = set.first_ending_after(address);
@@ -42,11 +44,12 @@ bool RangeChecker::is_plain(const Distance& base, const MicroOp& access) {
     return true;
 }
 
-void RangeChecker::begin_instruction(const ir::Program& program, bool is_exact) {
+void RangeChecker::begin_instruction(const ir::DecodedInstruction& instruction, bool is_exact) {
+    pc_ = instruction.pc;
     if (is_exact || is_exact_) first_open_group_ = groups_.size();
     first_group_of_instruction_ = groups_.size();
     is_exact_ = is_exact;
-    has_several_stores_ = std::ranges::count(program, Opcode::Store, &MicroOp::opcode) > 1;
+    has_several_stores_ = std::ranges::count(instruction.program, Opcode::Store, &MicroOp::opcode) > 1;
     has_stored_ = false;
 }
 
@@ -70,8 +73,11 @@ ValueId RangeChecker::add_access(MicroOp access, Address likely, const std::func
                              groups_.begin());
     if (index == groups_.size()) {
         groups_.push_back({*base.root, window, likely, least, end, base.least, base.most});
-        block_.checks.push_back({0, 0, {}, false, false, back_out()});
-        optimiser_.add({Opcode::CheckRange, 32, 0, 1, {*base.root}, index});
+        const bool is_early = can_check_at_start(*base.root, likely);
+        if (is_early) block_.exits.push_back({Exit::BackOut, block_.start, {}});
+        block_.checks.push_back({0, 0, {}, false, is_early, is_early ? block_.exits.size() - 1 : back_out(), pc_});
+        const ValueId check = optimiser_.add({Opcode::CheckRange, 32, 0, 1, {*base.root}, index});
+        if (is_early) early_checks_.push_back(check);
     }
     Group& group = groups_[index];
     group.least = std::min(group.least, least);
@@ -86,7 +92,30 @@ ValueId RangeChecker::add_access(MicroOp access, Address likely, const std::func
     return optimiser_.add(access);
 }
 
+// A check in the middle of a block needs every register written so far; one at its start needs none.
+bool RangeChecker::can_check_at_start(ValueId root, Address likely) const {
+    return !is_exact_ && block_.ops[root].opcode == Opcode::Read &&
+           memory_.readable.contains(AddressRange::at(likely, 1)) && std::ranges::all_of(block_.exits, &Exit::is_rare);
+}
+
+void RangeChecker::move_checks_to_start() {
+    constexpr ValueId unmoved = UINT16_MAX;
+    const ir::Program old = std::exchange(block_.ops, {});
+    std::vector<ValueId> new_id(old.size(), unmoved);
+    const auto append = [&](size_t value) {
+        if (new_id[value] != unmoved) return;
+        new_id[value] = ValueId(block_.ops.size());
+        for (ValueId& input : block_.ops.emplace_back(old[value]).inputs()) input = new_id[input];
+    };
+    for (const ValueId check : early_checks_) {
+        append(old[check].input[0]);
+        append(check);
+    }
+    for (size_t value = 0; value < old.size(); ++value) append(value);
+}
+
 void RangeChecker::finish() {
+    if (!early_checks_.empty()) move_checks_to_start();
     for (size_t n = 0; n < groups_.size(); ++n) {
         const Group& group = groups_[n];
         RangeCheck& check = block_.checks[n];

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "engine/jit/optimiser.hpp"
+#include "ir/instruction_set.hpp"
 #include "machine/memory.hpp"
 
 #include <functional>
@@ -28,7 +29,7 @@ public:
     // `back_out` gives the exit to take if the check fails.
     ValueId add_access(MicroOp access, Address likely, const std::function<size_t()>& back_out);
     // The accesses of an exact instruction share a check with no other's, and it covers no more than they touch.
-    void begin_instruction(const ir::Program& program, bool is_exact);
+    void begin_instruction(const ir::DecodedInstruction& instruction, bool is_exact);
     void finish();
 
 private:
@@ -46,6 +47,8 @@ private:
     };
 
     Distance distance_of(ValueId value, unsigned depth) const;
+    bool can_check_at_start(ValueId root, Address likely) const;
+    void move_checks_to_start();
     bool is_plain(const Distance& base, const MicroOp& access);
 
     Block& block_;
@@ -53,8 +56,10 @@ private:
     PlainMemory& memory_;
     std::vector<Group> groups_; // one for each of the block's checks
     size_t first_open_group_ = 0;
+    std::vector<ValueId> early_checks_;
 
     // Of the present instruction.
+    Address pc_ = 0;
     size_t first_group_of_instruction_ = 0;
     bool is_exact_ = false;
     bool has_several_stores_ = false;

@@ -62,6 +62,7 @@ struct RangeCheck {
     bool has_store;
     bool is_wider_than_needed; // it may fail although each access is fine
     size_t exit;
+    Address first_access; // the instruction's address
 };
 
 // A register, or a 64-bit part of one, in the state block.

@@ -51,6 +51,7 @@ public:
         holder_.init(asmjit::Environment::host(), reinterpret_cast<uint64_t>(address));
         holder_.setErrorHandler(this);
         holder_.attach(this);
+        addEncodingOptions(asmjit::EncodingOptions::kOptimizedAlign);
     }
 
     std::span<const uint8_t> bytes() const { return {bufferData(), offset()}; }

@@ -17,6 +17,7 @@ struct Passage {
     Transfer transfer;
     Cost cost; // not yet on the counters
     Departure::Reason reason = Departure::Reference;
+    Address checked = 0;
     bool is_emitted = false;
 };
 
@@ -118,6 +119,7 @@ private:
         const Gp root = registers.in_register(op.input[0]);
         SlowCheck slow{a_.newLabel(), a_.newLabel(), &check, passage(block, block.exits[check.exit], registers)};
         if (check.is_wider_than_needed && check.expected.size() > 0) slow.back_out.reason = Departure::WideCheck;
+        slow.back_out.checked = check.first_access;
         a_.lea(reg::eax, ptr(root, int32_t(check.offset - check.expected.begin)));
         if (check.expected.size() > 0) {
             a_.cmp(reg::eax, immediate(check.expected.size() - 1));
@@ -163,7 +165,7 @@ private:
         case Exit::Direct: return go_to_region(exit.point, passage.cost);
         case Exit::Indirect: return go_to_rdx(exit.point.state, passage.cost);
         case Exit::BackOut:
-            a_.mov(reg::eax, runtime_.add_departure({passage.reason, exit.point, passage.cost}));
+            a_.mov(reg::eax, runtime_.add_departure({passage.reason, exit.point, passage.cost, passage.checked}));
             a_.jmp(Imm{runtime_.routines.leave});
         }
     }
