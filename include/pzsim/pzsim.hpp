@@ -104,8 +104,16 @@ struct Counters {
     uint64_t cycles = 0;
     uint64_t instructions = 0;
     std::map<std::string, uint64_t> stalls;
+    // Of the parts that the machine has: icache_hits, icache_misses, dcache_hits, dcache_misses, predictions and
+    // mispredictions.
+    std::map<std::string, uint64_t> events{};
 
     bool operator==(const Counters&) const = default;
+};
+
+struct Retirement {
+    Address pc;
+    uint64_t cycle; // counted from 0
 };
 
 // From the retirement of a call to that of its return, summed over outermost calls.
@@ -147,6 +155,10 @@ public:
 
     // The present place, then the calls that led to it, inlined ones included.
     std::vector<CodePlace> backtrace() const;
+
+    // Reports each instruction as it executes, with the cycle in which it will retire. This changes no count, but
+    // the machine runs at the speed of the reference engine until an empty function is set.
+    void trace_retirements(std::function<void(const Retirement&)> report);
 
     void read_memory(Address address, std::span<uint8_t> bytes) const;
     void write_memory(Address address, std::span<const uint8_t> bytes);

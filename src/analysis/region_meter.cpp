@@ -10,7 +10,7 @@ void RegionMeter::measure(const Symbol& function) {
 
 std::map<std::string, Region> RegionMeter::regions() const {
     std::map<std::string, Region> result;
-    for (const auto& [name, function] : functions_) result[name] = total_now(function);
+    for (const auto& [name, function] : functions_) result[name] = total_at(function, system_.hart.cycles);
     return result;
 }
 
@@ -21,20 +21,20 @@ void RegionMeter::at_probe() {
         // An inner call may return to the same address, but with its own frame still on the stack.
         if (function.outermost && function.outermost->return_address == hart.pc &&
             function.outermost->stack_pointer == stack_pointer) {
-            function.total = total_now(function);
+            function.total = total_at(function, system_.cycles_at_retirement());
             function.outermost.reset();
         }
         if (!function.outermost && function.entry == hart.pc) {
             const Address return_address = system_.general_register(system_.spec.core().return_address);
-            function.outermost = {return_address, stack_pointer, hart.cycles, hart.instructions};
+            function.outermost = {return_address, stack_pointer, system_.cycles_at_retirement(), hart.instructions};
             system_.code.add_probe(return_address);
         }
     }
 }
 
-Region RegionMeter::total_now(const Function& function) const {
+Region RegionMeter::total_at(const Function& function, uint64_t cycles) const {
     if (!function.outermost) return function.total;
-    return {function.total.calls + 1, function.total.cycles + system_.hart.cycles - function.outermost->cycles,
+    return {function.total.calls + 1, function.total.cycles + cycles - std::min(cycles, function.outermost->cycles),
             function.total.instructions + system_.hart.instructions - function.outermost->instructions};
 }
 

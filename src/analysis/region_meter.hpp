@@ -27,7 +27,7 @@ private:
     };
 
     void at_probe();
-    Region total_now(const Function& function) const;
+    Region total_at(const Function& function, uint64_t cycles) const;
 
     System& system_;
     std::map<std::string, Function> functions_;

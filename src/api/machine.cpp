@@ -38,7 +38,9 @@ Counters Machine::counters() const {
     Counters counters{hart.cycles, hart.instructions, {}};
     size_t cause = 0;
     for (std::string& name : parts_->spec->pipeline.stall_causes())
-        counters.stalls[std::move(name)] = hart.stalls[cause++];
+        counters.stalls[std::move(name)] = hart.counts[cause++];
+    for (const Event event : parts_->spec->pipeline.events())
+        counters.events[std::string{event_names[size_t(event) - stall_count]}] = hart.counts[size_t(event)];
     return counters;
 }
 
@@ -54,6 +56,10 @@ std::map<std::string, Region> Machine::regions() const {
 std::vector<CodePlace> Machine::backtrace() const {
     if (!parts_->image) return {{pc()}};
     return parts_->backtrace();
+}
+
+void Machine::trace_retirements(std::function<void(const Retirement&)> report) {
+    parts_->system.on_retirement = std::move(report);
 }
 
 void Machine::read_memory(Address address, std::span<uint8_t> bytes) const {

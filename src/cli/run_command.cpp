@@ -100,6 +100,7 @@ void print_summary(const MachineConfig& config, Engine engine, const Report& rep
         if (cycles > 0)
             print_count("stall: " + cause, cycles,
                         fmt::format("  {:.1f}%", 100 * double(cycles) / double(counters.cycles)));
+    for (const auto& [name, count] : counters.events) print_count(name, count);
     print_regions(report.regions);
 }
 
@@ -111,6 +112,7 @@ nlohmann::ordered_json to_json(const MachineConfig& config, const CommonOptions&
             {"cycles", report.counters.cycles},
             {"instructions", report.counters.instructions},
             {"stalls", report.counters.stalls},
+            {"events", report.counters.events},
             {"regions", regions_json(report.regions)},
             {"version", version()},
             {"firmware", options.firmware},

@@ -1,6 +1,7 @@
 add_library(pzsim_engine STATIC
   engine.cpp
   reference/interpreter.cpp
+  reference/live_data.cpp
   reference/reference_engine.cpp
   reference/trap_text.cpp)
 target_link_libraries(pzsim_engine PUBLIC pzsim_machine)
@@ -11,6 +12,7 @@ if(PZSIM_JIT)
     jit/block_builder.cpp
     jit/budget.cpp
     jit/conventions.cpp
+    jit/cycle_recorder.cpp
     jit/jit_engine.cpp
     jit/loops.cpp
     jit/optimiser.cpp

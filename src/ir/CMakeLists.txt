@@ -1,4 +1,5 @@
 add_library(pzsim_ir STATIC
+  alignment.cpp
   encoding.cpp
   instruction_set.cpp
   recorder.cpp

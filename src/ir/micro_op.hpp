@@ -47,8 +47,10 @@ enum class Opcode : uint8_t {
     Argument,   // the caller's argument number `immediate`
     Read,       // the state at byte offset `immediate`
     LoadShadow, // like Load but unchecked, from the plane() of ShadowMemory
+    ReadTable,  // entry `immediate` + input 0 of the pipeline model's tables; only in the JIT's blocks
     // The ops from here on have effects.
     Write,       // input 0 to the state at byte offset `immediate`
+    WriteTable,  // input 1 to the entry that ReadTable would read
     Load,        // `bytes` from input 0 + immediate
     LoadSigned,  // the same, sign-extended to 32 bits
     Store,       // input 1 to input 0 + immediate
@@ -78,6 +80,9 @@ constexpr bool is_division(Opcode opcode) {
 }
 constexpr bool is_memory_access(Opcode opcode) {
     return opcode >= Opcode::Load && opcode <= Opcode::Store;
+}
+constexpr bool is_table_access(Opcode opcode) {
+    return opcode == Opcode::ReadTable || opcode == Opcode::WriteTable;
 }
 constexpr bool may_leave(Opcode opcode) {
     return opcode >= Opcode::JumpIf && opcode <= Opcode::CheckRange;

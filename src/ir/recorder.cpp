@@ -141,13 +141,7 @@ uint8_t Recorder::access_bits(uint32_t bytes) {
 }
 
 pz_value Recorder::emit(MicroOp op, unsigned result_bits) {
-    Program& program = recording_.program;
-    std::optional<ValueId> value = fold(program, op);
-    if (!value) {
-        value = static_cast<ValueId>(program.size());
-        program.push_back(op);
-    }
-    handles_.push_back({*value, static_cast<uint8_t>(result_bits)});
+    handles_.push_back({append(recording_.program, op), static_cast<uint8_t>(result_bits)});
     return static_cast<pz_value>(handles_.size() - 1);
 }
 

@@ -38,6 +38,12 @@ std::optional<ValueId> fold(const Program& program, MicroOp& op) {
     return std::nullopt;
 }
 
+ValueId append(Program& program, MicroOp op) {
+    if (const auto same = fold(program, op)) return *same;
+    program.push_back(op);
+    return static_cast<ValueId>(program.size() - 1);
+}
+
 void remove_dead_ops(Program& program) {
     constexpr ValueId dead = 0;
     std::vector<ValueId> new_id(program.size(), dead);

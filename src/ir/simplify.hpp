@@ -16,6 +16,9 @@ inline std::optional<uint64_t> constant_value(const Program& program, ValueId va
 // A commutative op is left with its constant second.
 std::optional<ValueId> fold(const Program& program, MicroOp& op);
 
+// Adds `op` unless it folds to an earlier value.
+ValueId append(Program& program, MicroOp op);
+
 // Drops the ops that no effect depends on.
 void remove_dead_ops(Program& program);
 

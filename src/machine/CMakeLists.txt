@@ -19,6 +19,9 @@ target_link_libraries(pzsim_machine
   PRIVATE pzsim_isa tomlplusplus::tomlplusplus PkgConfig::libelf)
 
 set(presets
+  cv32e40p
+  ibex
+  vexriscv
   zone
   zone-xtensa)
 list(TRANSFORM presets REPLACE ".+" "${CMAKE_CURRENT_SOURCE_DIR}/presets/\\0.toml")

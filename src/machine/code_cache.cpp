@@ -1,5 +1,6 @@
 #include "machine/code_cache.hpp"
 
+#include "ir/alignment.hpp"
 #include "ir/simplify.hpp"
 
 namespace pzsim {
@@ -45,14 +46,31 @@ CachedInstruction* CodeCache::find(Address pc) {
 
 CachedInstruction& CodeCache::look_up(Address pc) {
     if (CachedInstruction* known = find(pc)) return *(recent_[slot(pc)] = known);
-    if (instructions_.size() >= max_instructions) invalidate({0, address_space_bytes});
+    if (instructions_.size() + fetch_faults_.size() >= max_instructions) {
+        invalidate({0, address_space_bytes});
+        fetch_faults_.clear();
+    }
     dropped_.clear();
+    return decode(pc);
+}
 
+CachedInstruction* CodeCache::find_peeked(Address pc) {
+    const auto fault = fetch_faults_.find(pc);
+    return fault == fetch_faults_.end() ? find(pc) : &fault->second;
+}
+
+CachedInstruction& CodeCache::peek(Address pc) {
+    if (CachedInstruction* recent = recent_[slot(pc)]; recent != nullptr && recent->pc == pc) return *recent;
+    CachedInstruction* known = find_peeked(pc);
+    return known != nullptr ? *known : decode(pc);
+}
+
+CachedInstruction& CodeCache::decode(Address pc) {
     uint32_t word = 0;
     uint32_t length = 1;
     for (uint32_t n = 0; n < length; ++n) {
         if (!memory_.ram().contains(AddressRange::at(uint64_t{pc} + n, 1)))
-            return fetch_fault_ = with_timing(spec_.instructions.trapping(PZ_TRAP_FETCH_FAULT, pc + n, pc));
+            return fetch_faults_[pc] = with_timing(spec_.instructions.trapping(PZ_TRAP_FETCH_FAULT, pc + n, pc));
         word |= uint32_t{memory_.host()[pc + n]} << 8 * n;
         length = spec_.instructions.length_of(word);
     }
@@ -67,7 +85,9 @@ CachedInstruction& CodeCache::look_up(Address pc) {
 
 CachedInstruction CodeCache::with_timing(ir::DecodedInstruction decoded) const {
     CachedInstruction result{std::move(decoded)};
-    result.timing = spec_.pipeline.timing_of(result);
+    if (spec_.pipeline.config().data_port.misaligned == DataPortConfig::Misaligned::Trap)
+        result.program = ir::with_alignment_traps(result.program);
+    result.timing = spec_.pipeline.timing_of(spec_.instructions, result);
     result.probed = probes_.contains(result.pc);
     result.spins = jumps_to_itself(result);
     if (instrument) instrument(result);

@@ -21,6 +21,8 @@ struct CachedInstruction : ir::DecodedInstruction {
     uint32_t executions = 0;
     uint32_t jumps = 0;
     Address last_access = 0;
+    // How often the pipeline model got no and yes while this was the next to execute.
+    std::array<std::array<uint8_t, 2>, size_t(Question::End)> answers{};
 };
 
 class CodeCache {
@@ -34,6 +36,9 @@ public:
     }
     // Null if it has not been decoded.
     CachedInstruction* find(Address pc);
+    // Like these two, for fetches that may lie on a wrong path. They leave the references from at() intact.
+    CachedInstruction& peek(Address pc);
+    CachedInstruction* find_peeked(Address pc);
 
     void invalidate(AddressRange range);
     // The engines report each time that control passes to a probed address.
@@ -53,6 +58,7 @@ private:
     static size_t slot(Address pc) { return pc / 2 % recent_slots; }
 
     CachedInstruction& look_up(Address pc);
+    CachedInstruction& decode(Address pc);
     CachedInstruction with_timing(ir::DecodedInstruction decoded) const;
     void drop(Map::iterator entry);
 
@@ -61,7 +67,7 @@ private:
     Map instructions_;
     std::array<CachedInstruction*, recent_slots> recent_{};
     std::vector<Map::node_type> dropped_; // one of these may still be executing
-    CachedInstruction fetch_fault_;
+    Map fetch_faults_;
     std::unordered_set<Address> probes_;
     std::vector<Address> translated_;
     bool translations_stale_ = false;

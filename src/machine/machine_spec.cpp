@@ -96,7 +96,10 @@ void read_extension(SettingReader& settings, const pz_extension& extension, bool
         const MemorySpec memory =
             map.memory(fmt::format("{}.{}", extension.name, local->name), local->base, local->size);
         pipeline.port_bytes[&extension] = read_port_bytes(settings, memory.key + ".port_bits", local->port_bits);
-        if (enabled) memories.push_back({memory.key, memory.range, true});
+        if (!enabled) return;
+        memories.push_back({memory.key, memory.range, true});
+        pipeline.memories.push_back(
+            {uint32_t(memory.range.begin), uint32_t(memory.range.end - 1), 0, MemoryTiming::Route::Coupled});
     }
 }
 
@@ -122,7 +125,6 @@ MachineSpec read_machine_spec(std::string_view toml_text, const std::string& fil
     std::string description = settings.text("description", "");
     ChosenCore chosen = read_core(settings);
     const auto clock_hz = uint64_t(settings.number("core.clock_hz", 50'000'000, 1, INT32_MAX));
-    PipelineConfig pipeline = read_pipeline_settings(settings);
 
     AddressMap map{settings};
     std::vector memories{map.memory("ram", 0x8000'0000, 128 << 20)};
@@ -133,6 +135,11 @@ MachineSpec read_machine_spec(std::string_view toml_text, const std::string& fil
                                    fmt::format("a machine has at most {} memories; merge some", max_memories));
         }
     }
+    std::vector<MemoryTiming> timings(memories.size());
+    std::ranges::transform(memories, timings.begin(), [&](const MemorySpec& memory) {
+        return read_memory_timing(settings, memory.key, uint32_t(memory.range.begin), uint32_t(memory.range.end - 1));
+    });
+    PipelineConfig pipeline = read_pipeline_settings(settings, std::move(timings));
     for (const pz_extension* extension : built_in_extensions)
         read_extension(settings, *extension, false, map, chosen, pipeline, memories);
     for (const pz_extension* extension : added)

@@ -6,6 +6,7 @@
 
 #include "ir/register_map.hpp"
 #include "machine/shadow_memory.hpp"
+#include "pipeline/run_time_data.hpp"
 
 #include <bit>
 #include <cstring>
@@ -19,6 +20,9 @@ class Memory {
 public:
     // Zeroed room for an engine's own data, before the state block.
     static constexpr size_t engine_bytes = 2 << 20;
+    // The pipeline model's tables come first, this far before host().
+    static constexpr size_t header_bytes = engine_bytes + (1 << 20); // whole pages on any host
+    static_assert(4 * size_t(Table::End) + engine_bytes + ir::state_bytes <= header_bytes);
 
     Memory() { mapping_.open(0, header_bytes, Mapping::Access::ReadWrite); }
 
@@ -28,6 +32,7 @@ public:
     }
     const AddressSet& ram() const { return ram_; }
     uint8_t* host() const { return mapping_.data() + header_bytes; }
+    uint32_t* tables() const { return reinterpret_cast<uint32_t*>(mapping_.data()); }
 
     // Stores to watched RAM are never made by translated code, so the machine sees each one.
     void watch(AddressRange range) {
@@ -62,8 +67,6 @@ public:
     }
 
 private:
-    static constexpr size_t header_bytes = engine_bytes + 65536; // whole pages on any host
-
     template <class Word>
     static Word read_as(const uint8_t* from) {
         Word word;

@@ -1,11 +1,15 @@
 #pragma once
 
 #include "machine/setting_reader.hpp"
-#include "pipeline/pipeline.hpp"
+#include "pipeline/config.hpp"
 
 namespace pzsim {
 
-// The table [pipeline]. The defaults are the five-stage core of the preset `zone`.
-PipelineConfig read_pipeline_settings(SettingReader& settings);
+// The tables [pipeline], [timing.*], [fetch], [predictor], [icache], [dcache], [data_port] and [bus]. The defaults are
+// the five-stage core of the preset `zone`. `memories` are those that have settings of their own.
+PipelineConfig read_pipeline_settings(SettingReader& settings, std::vector<MemoryTiming> memories);
+
+// KEY.wait_states and KEY.data_cached.
+MemoryTiming read_memory_timing(SettingReader& settings, const std::string& key, uint32_t first, uint32_t last);
 
 } // namespace pzsim

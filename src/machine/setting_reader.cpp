@@ -125,8 +125,8 @@ std::string SettingReader::text(const std::string& key, std::optional<std::strin
     return *fallback;
 }
 
-size_t SettingReader::choice(const std::string& key, const std::vector<std::string_view>& options) {
-    const std::string value = lower_case(trimmed(text(key, std::string{options.front()})));
+size_t SettingReader::choice(const std::string& key, const std::vector<std::string_view>& options, size_t fallback) {
+    const std::string value = lower_case(trimmed(text(key, std::string{options[fallback]})));
     const auto chosen = std::ranges::find(options, value);
     if (chosen == options.end())
         throw refusal(key, fmt::format("{} is '{}'; give one of {}", key, value, fmt::join(options, ", ")));

@@ -15,8 +15,8 @@ public:
     int64_t number(const std::string& key, std::optional<int64_t> fallback, int64_t least, int64_t most);
     bool flag(const std::string& key, bool fallback);
     std::string text(const std::string& key, std::optional<std::string> fallback);
-    // The position in `options`, the first of which is the default.
-    size_t choice(const std::string& key, const std::vector<std::string_view>& options);
+    // The position in `options`.
+    size_t choice(const std::string& key, const std::vector<std::string_view>& options, size_t fallback = 0);
     // The NAMEs of the tables [PREFIX.NAME].
     std::vector<std::string> tables_under(const std::string& prefix) const;
 

@@ -18,10 +18,10 @@ struct Hart {
     // While an instruction executes, these do not include it yet.
     uint64_t cycles = 0;
     uint64_t instructions = 0;
-    std::array<uint64_t, stall_count> stalls{};
+    std::array<uint64_t, counter_count> counts{}; // of each Stall and each Event
 
     void stall(Stall cause, uint64_t count = 1) {
-        stalls[size_t(cause)] += count;
+        counts[size_t(cause)] += count;
         cycles += count;
     }
 };
@@ -55,6 +55,9 @@ public:
     void write_ram(Address address, std::string_view bytes);
 
     CallState call_state() const;
+    // The cycles that will have passed once the instruction that has just executed retires.
+    uint64_t cycles_at_retirement() const { return hart.cycles + spec.pipeline.cycles_to_retire(hart.pipeline); }
+
     uint32_t general_register(unsigned index) const;
     void set_general_register(unsigned index, uint32_t value) const;
 
@@ -80,6 +83,8 @@ public:
     // Called for a Notice micro-op, and after RAM has been written by anything but translated code.
     std::function<void(uint8_t code, uint32_t first, uint32_t second)> on_notice;
     std::function<void(AddressRange)> on_write;
+    // While this is set, only the reference engine runs.
+    std::function<void(const Retirement&)> on_retirement;
 
     Console console;
     LinuxCalls linux_calls{*this};

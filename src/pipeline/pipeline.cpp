@@ -1,187 +1,193 @@
 #include "pipeline/pipeline.hpp"
 
+#include "pipeline/cached_fetch.hpp"
+#include "pipeline/data_port.hpp"
+#include "pipeline/execute_stage.hpp"
+#include "pipeline/fetch_queue.hpp"
+#include "pipeline/predictor.hpp"
+
 #include <fmt/core.h>
 
-#include <utility>
-
 namespace pzsim {
-namespace {
 
-using Latch = PipelineState::Latch;
-using Job = PipelineState::Job;
+using Flow = InstructionTiming::Flow;
 
-Latch bubble(Stall cause) {
-    return {{}, false, cause};
-}
+Pipeline::Pipeline(PipelineConfig config)
+    : config_(std::make_shared<const PipelineConfig>(std::move(config))), back_(*config_) {}
 
-unsigned accessed_bytes(const ir::Program& program) {
-    unsigned bytes = 0;
-    for (const ir::MicroOp& op : program) bytes += op.bytes;
-    return bytes;
-}
-
-} // namespace
-
-InstructionTiming Pipeline::timing_of(const ir::DecodedInstruction& instruction) const {
-    InstructionTiming timing{instruction.reads, instruction.writes};
-    timing.result_stage = uint8_t(config_.execute_stage);
-    timing.redirect_stage = uint8_t(config_.indirect_jump_stage);
-    timing.redirect_cause = Stall::Jump;
-    if (instruction.record == nullptr) return timing;
-
-    switch (instruction.record->timing) {
-    case PZ_TIMING_LOAD:
-        timing.result_stage = uint8_t(config_.load_result_stage);
-        timing.use_cause = Stall::LoadUse;
-        break;
-    case PZ_TIMING_MULTIPLY:
-    case PZ_TIMING_MULTIPLY_HIGH:
-        timing.result_stage = uint8_t(config_.multiply_result_stage);
-        timing.use_cause = Stall::MultiplyUse;
-        break;
-    case PZ_TIMING_DIVIDE:
-        timing.execute_wait = uint8_t(config_.divide_cycles - 1);
-        timing.busy_cause = Stall::Divide;
-        break;
-    case PZ_TIMING_BRANCH:
-        timing.redirect_stage = uint8_t(config_.branch_stage);
-        timing.redirect_cause = Stall::Branch;
-        break;
-    case PZ_TIMING_JUMP: timing.redirect_stage = uint8_t(config_.jump_stage); break;
-    default: break;
-    }
-
-    if (const auto port = config_.port_bytes.find(instruction.extension); port != config_.port_bytes.end())
-        timing.memory_wait = uint8_t((std::max(1U, accessed_bytes(instruction.program)) - 1) / port->second);
-    for (size_t n = 0; n < config_.units.size() && instruction.record->unit != nullptr; ++n) {
-        const UnitConfig& unit = config_.units[n];
-        if (unit.name != instruction.record->unit) continue;
-        (unit.overlap ? timing.unit_wait : timing.execute_wait) = uint8_t(unit.latency - 1);
-        timing.busy_cause = Stall(size_t(Stall::FirstUnit) + n);
-    }
+InstructionTiming Pipeline::timing_of(const ir::InstructionSet& instructions,
+                                      const ir::DecodedInstruction& instruction) const {
+    const PipelineConfig& config = *config_;
+    InstructionTiming timing = describe_timing(config, instructions, instruction);
+    const bool has_plain_fetch =
+        !config.icache && !config.has_fetch_queue() && (timing.flow == Flow::Onward || !config.has_predictor());
+    const bool takes_one_cycle = timing.cycles == 1 && timing.operand_cycles == OperandCycles::None &&
+                                 timing.zero_cycles == 0 && timing.taken_cycles == 0 && timing.unit_wait == 0;
+    const bool has_plain_access = timing.access.bytes == 0 || DataPort::is_free(config, timing);
+    const bool leaves_nothing = (timing.writes.empty() || !back_.is_late(timing.result_stage, back_.first_stage())) &&
+                                !back_.tracks_occupancy() && !timing.holds_decode && !timing.refetches &&
+                                timing.pause == 0;
+    timing.is_simple = has_plain_fetch && takes_one_cycle && has_plain_access && leaves_nothing;
     return timing;
 }
 
 std::vector<std::string> Pipeline::stall_causes() const {
     std::vector<std::string> names{stall_names.begin(), stall_names.end()};
-    for (const UnitConfig& unit : config_.units) names.push_back(fmt::format("{}_{}", unit.extension->name, unit.name));
+    for (const UnitConfig& unit : config_->units)
+        names.push_back(fmt::format("{}_{}", unit.extension->name, unit.name));
     return names;
+}
+
+std::vector<Event> Pipeline::events() const {
+    std::vector<Event> events;
+    if (config_->icache) events.insert(events.end(), {Event::InstructionHit, Event::InstructionMiss});
+    if (config_->dcache) events.insert(events.end(), {Event::DataHit, Event::DataMiss});
+    if (config_->has_predictor()) events.insert(events.end(), {Event::Prediction, Event::Misprediction});
+    return events;
 }
 
 PipelineState Pipeline::reset() const {
     PipelineState state;
-    flush(state, Stall::Fill);
+    // A full queue asks for nothing before it turns to the first instruction.
+    if (config_->has_fetch_queue()) state.queue.words = uint8_t(config_->fetch_queue.words);
+    restart(state, config_->execute_stage + config_->boot_cycles, Stall::Fill);
     return state;
 }
 
-Stall Pipeline::tick(PipelineState& state, const InstructionTiming& next) const {
-    Latch& execute = state.latches[config_.execute_stage];
-    Latch& after = state.latches[config_.execute_stage + 1];
-    if (!execute.occupied) advance_front(state, next);
-    advance_back(state);
-
-    if (!execute.occupied) return execute.cause;
-    if (execute.wait > 0) {
-        --execute.wait;
-        return next.busy_cause;
+Stall Pipeline::step(PipelineState& state, const InstructionTiming& next, RunTimeData& data) const {
+    const PipelineConfig& config = *config_;
+    const BackCycle back = back_.begin_cycle(state);
+    ExecuteStage execute{config, back_, state, data};
+    Stall cause = state.wrong_path;
+    Guess guess = no_guess;
+    if (config.icache) {
+        CachedFetch fetch{config, back_, state, next, data};
+        cause = execute.step(fetch.executing(), fetch.bubble_cause(), back);
+        guess = fetch.executing_guess();
+        if (state.wrong_path == Stall::DataCache && fetch.executing() != nullptr && !execute.is_held())
+            execute.resolve_replayed(*fetch.executing(), guess);
+        fetch.end_cycle(back, execute.is_held());
+    } else if (state.wrong_path == Stall::None) {
+        // Without a cache, what lies on a wrong path can't matter.
+        cause =
+            config.has_fetch_queue() ? step_queue(state, next, execute, back) : execute.step(&next, Stall::None, back);
     }
-    if (after.occupied) return Stall::MemoryPort;
+    if (cause == Stall::None && next.flow != Flow::Onward) {
+        const Predictor predictor{config.predictor, data};
+        state.guess = config.icache && next.flow != Flow::IndirectJump ? guess : predictor.guess(next);
+        predictor.train(next);
+    }
 
-    const bool is_late = next.result_stage > config_.execute_stage;
-    after = {is_late ? next.writes : ir::RegisterSet{}, true, next.use_cause, next.memory_wait, next.result_stage};
-    execute = {};
-    if (next.unit_wait > 0) state.jobs[state.job_count++] = {next.writes, next.busy_cause, next.unit_wait};
-    return Stall::None;
+    if (state.wrong_path != Stall::None) cause = back.held != Stall::None ? back.held : state.wrong_path;
+    end_back_cycle(state, back);
+    if (!back.redirects()) execute.end_cycle();
+    if (state.latches[0].is_dropped && state.wrong_path == Stall::None) state.wrong_path = cause;
+    return cause;
 }
 
-// The latches before the execute stage don't say what they hold: it may lie on a wrong path, and never matters then.
-void Pipeline::advance_front(PipelineState& state, const InstructionTiming& next) const {
-    const unsigned execute = config_.execute_stage;
-    if (state.latches[execute - 1].occupied) {
-        if (const Stall cause = hazard(state, next); cause != Stall::None) {
-            state.latches[execute] = bubble(cause);
-            return;
-        }
-        state.latches[execute - 1].wait = next.execute_wait;
+Stall Pipeline::step_queue(PipelineState& state, const InstructionTiming& next, ExecuteStage& execute,
+                           const BackCycle& back) const {
+    const FetchQueueConfig& config = config_->fetch_queue;
+    FetchQueueState& queue = state.queue;
+    step_fetch_queue(config, queue, next, wait_states_at(*config_, next.pc), state.bubbles == 0);
+    const bool is_held = back.held != Stall::None;
+    // Emptying the pipeline takes its time from when the later stages move again.
+    if (is_held && state.bubbles > 0 && (state.cause == Stall::System || state.cause == Stall::Trap)) {
+        ++state.bubbles;
+        if (queue.turn_in > 0) ++queue.turn_in;
     }
-    for (unsigned stage = execute; stage > 0; --stage) state.latches[stage] = state.latches[stage - 1];
-    state.latches[0] = {{}, true};
+    const Stall cause = execute.step(queue.has_delivered ? &next : nullptr, Stall::Fetch, back);
+    if (!queue.has_delivered && is_held) queue.refusals = uint8_t(queue.refusals << 1U | 1U);
+    if (queue.has_delivered && !execute.is_held()) {
+        queue.has_delivered = false;
+        // Until another takes its place, the instruction stays in the decoder and waits for its own result.
+        const bool waits_for_itself =
+            next.reads.meets(next.writes) && back_.first_stage() < unsigned{next.result_stage} + next.operand_delay;
+        if (config.has_stale_interlock && waits_for_itself) queue.refusals |= 2U;
+    }
+    return cause;
 }
 
-void Pipeline::advance_back(PipelineState& state) const {
-    // Oldest stage first, so that an instruction can move into a latch emptied in this same cycle.
-    for (unsigned stage = config_.stages - 1; stage > config_.execute_stage; --stage) {
-        Latch& latch = state.latches[stage];
-        if (!latch.occupied) continue;
-        if (latch.wait > 0) {
-            --latch.wait;
-            continue;
-        }
-        if (stage >= latch.result_stage) latch.pending = {};
-        if (stage + 1 < config_.stages) state.latches[stage + 1] = latch;
-        latch = {};
-    }
-    uint8_t kept = 0;
-    for (uint8_t n = 0; n < state.job_count; ++n) {
-        Job job = std::exchange(state.jobs[n], {});
-        if (--job.wait > 0) state.jobs[kept++] = job;
-    }
-    state.job_count = kept;
+void Pipeline::end_back_cycle(PipelineState& state, const BackCycle& back) const {
+    const unsigned delay = back.redirects() ? state.latches[back.redirecting].redirect_delay : 0;
+    back_.end_cycle(state, back);
+    if (!back.redirects()) return;
+    restart(state, config_->execute_stage + delay, state.wrong_path);
+    if (std::ranges::none_of(state.latches, std::identity{}, &Latch::redirect_stage)) state.wrong_path = Stall::None;
 }
 
-Stall Pipeline::hazard(const PipelineState& state, const InstructionTiming& next) const {
-    for (unsigned stage = config_.execute_stage + 1; stage < config_.stages; ++stage) {
-        const Latch& latch = state.latches[stage];
-        if (latch.pending.meets(next.reads)) return latch.wait > 0 ? Stall::MemoryPort : latch.cause;
+void Pipeline::resolve(PipelineState& state, const InstructionTiming& executed, bool jumped, RunTimeData& data) const {
+    const Guess guess = std::exchange(state.guess, no_guess);
+    const bool was_expected = guess != no_guess;
+    if (Predictor{config_->predictor, data}.covers(executed)) {
+        data.count(Event::Prediction);
+        if (was_expected != jumped) data.count(Event::Misprediction);
     }
-    unsigned units_in_use = 0;
-    for (const Job& job : std::span{state.jobs.data(), state.job_count}) {
-        // Results of one kind of unit arrive in order; any other write would be overtaken.
-        const bool same_unit = job.unit == next.busy_cause;
-        if (job.pending.meets(next.reads) || (!same_unit && job.pending.meets(next.writes))) return job.unit;
-        units_in_use += same_unit ? 1 : 0;
+
+    const bool has_turned = std::exchange(state.has_turned, false);
+    if (was_expected && jumped) {
+        // Behind a cache, fetch has followed a known target already.
+        if (!config_->icache || executed.flow == Flow::IndirectJump) restart(state, guess, executed.redirect_cause);
+    } else if (has_turned) {
+        if (state.queue.turn_in > 0) state.bubbles = 1, state.cause = executed.redirect_cause;
+    } else if (jumped || was_expected || executed.refetches) {
+        redirect(state, executed.redirect_stage, executed.redirect_delay, executed.redirect_cause);
+    } else if (executed.pause > 0) {
+        state.bubbles = executed.pause;
+        state.cause = Stall::System;
     }
-    if (next.unit_wait == 0) return Stall::None;
-    const UnitConfig& unit = config_.units[size_t(next.busy_cause) - size_t(Stall::FirstUnit)];
-    return units_in_use == unit.count || state.job_count == state.jobs.size() ? next.busy_cause : Stall::None;
 }
 
-void Pipeline::squash(PipelineState& state, unsigned slots, Stall cause) const {
-    for (unsigned slot = 1; slot <= slots; ++slot) state.latches[config_.execute_stage - slot] = bubble(cause);
-}
-
-void Pipeline::redirect(PipelineState& state, const InstructionTiming& executed) const {
+// The instruction that has just executed turns fetch, `delay` cycles after its first in `stage`.
+void Pipeline::redirect(PipelineState& state, unsigned stage, unsigned delay, Stall cause) const {
     // While it was in stage n, n slots were fetched behind it from the wrong path.
-    squash(state, executed.redirect_stage, executed.redirect_cause);
+    if (stage <= config_->execute_stage) return restart(state, stage + delay, cause);
+    Latch latch = state.latches[0];
+    latch.ends_here = false;
+    latch.redirect_stage = uint8_t(stage);
+    latch.redirect_delay = uint8_t(delay);
+    back_.enter(state, latch);
+    state.wrong_path = cause;
 }
 
-void Pipeline::cancel(PipelineState& state, const InstructionTiming& executed) const {
-    state.latches[config_.execute_stage + 1] = {};
+void Pipeline::restart(PipelineState& state, unsigned bubbles, Stall cause) const {
+    state.has_started = state.has_turned = false;
+    state.execute_wait = 0;
+    state.bubbles = config_->icache ? 0 : uint16_t(bubbles);
+    state.cause = state.bubbles > 0 ? cause : Stall::None;
+    if (config_->icache) CachedFetch::restart(*config_, state.fetch, bubbles, cause);
+    if (config_->has_fetch_queue()) restart_fetch_queue(state.queue, bubbles);
+}
+
+void Pipeline::trap(PipelineState& state, const InstructionTiming& executed) const {
     if (executed.unit_wait > 0) state.jobs[--state.job_count] = {};
+    state.guess = no_guess;
+    const bool has_own_timing = executed.redirect_cause == Stall::Trap;
+    const unsigned stage = has_own_timing ? executed.redirect_stage : config_->trap_stage;
+    // Until the trap is noticed, what follows still waits for its result.
+    Latch latch = stage > config_->execute_stage ? back_.latch_for(state, executed) : Latch{};
+    latch.waits = {};
+    back_.enter(state, latch);
+    redirect(state, stage, has_own_timing ? executed.redirect_delay : config_->trap_delay, Stall::Trap);
 }
 
-void Pipeline::flush(PipelineState& state, Stall cause) const {
-    squash(state, config_.execute_stage, cause);
+void Pipeline::interrupt(PipelineState& state) const {
+    state.is_replaying = false;
+    restart(state, std::max(config_->trap_stage, config_->execute_stage) + config_->trap_delay, Stall::Trap);
 }
 
 void Pipeline::idle(PipelineState& state, uint64_t cycles) const {
-    constexpr uint64_t longest_work = UINT8_MAX + max_stages;
-    for (uint64_t n = std::min(cycles, longest_work); n > 0; --n) advance_back(state);
+    for (; cycles > 0 && !BackEnd::is_idle(state); --cycles) end_back_cycle(state, back_.begin_cycle(state));
 }
 
 unsigned Pipeline::cycles_to_retire(PipelineState state) const {
-    const std::span back{&state.latches[config_.execute_stage + 1], config_.stages - config_.execute_stage - 1};
     unsigned cycles = 0;
-    for (; std::ranges::any_of(back, &Latch::occupied); ++cycles) advance_back(state);
-    return cycles;
-}
-
-void Pipeline::normalise(PipelineState& state) const {
-    if (Latch& execute = state.latches[config_.execute_stage]; !execute.occupied) execute = {};
-    for (unsigned stage = config_.execute_stage + 1; stage < config_.stages; ++stage) {
-        Latch& latch = state.latches[stage];
-        if (latch.pending.empty()) latch = {{}, latch.wait > 0, Stall::None, latch.wait};
+    for (unsigned latch = 0; back_.first_stage() + latch <= config_->retire_stage; ++cycles) {
+        const BackCycle back = back_.begin_cycle(state);
+        back_.end_cycle(state, back);
+        if (latch >= back.held_latches) ++latch;
     }
+    return cycles;
 }
 
 } // namespace pzsim

@@ -1,5 +1,5 @@
 if(PZSIM_JIT)
-  add_library(pzsim_twins STATIC random_code.cpp random_micro_ops.cpp twins.cpp)
+  add_library(pzsim_twins STATIC random_code.cpp random_micro_ops.cpp random_timing.cpp twins.cpp)
   target_link_libraries(pzsim_twins PUBLIC pzsim_engine pzsim_analysis pzsim_test_support)
   pzsim_add_tests(engines SANITIZE SOURCES engines_test.cpp LIBRARIES pzsim_twins)
 endif()

@@ -1,3 +1,4 @@
+#include "engines/random_timing.hpp"
 #include "engines/twins.hpp"
 #include "support/catch.hpp"
 
@@ -58,6 +59,10 @@ TEST_CASE("both engines agree whatever the zone's settings") {
                 fmt::format("zone.multiplier.overlap={}", !dice.one_in(4)),
                 fmt::format("zone.scratchpad.port_bits={}", 8 << dice.below(5))};
     });
+}
+
+TEST_CASE("both engines agree whatever the pipeline, the caches and the predictor") {
+    for (const char* preset : {"zone", "zone-xtensa"}) check_agreement(preset, 250, random_timing);
 }
 
 TEST_CASE("both engines agree on random micro-ops") {

@@ -124,7 +124,7 @@ bool Twins::has_found(LeakKind kind) const {
 
 bool Twins::has_trapped() const {
     return reference_.end || jit_.end ||
-           reference_.hart.stalls[size_t(Stall::Trap)] + jit_.hart.stalls[size_t(Stall::Trap)] > 0;
+           reference_.hart.counts[size_t(Stall::Trap)] + jit_.hart.counts[size_t(Stall::Trap)] > 0;
 }
 
 std::string Twins::difference_in_time() const {
@@ -134,12 +134,13 @@ std::string Twins::difference_in_time() const {
         return fmt::format("pc {:x} after {} cycles and {} instructions, but the JIT has {:x}, {} and {}", expected.pc,
                            expected.cycles, expected.instructions, actual.pc, actual.cycles, actual.instructions);
     }
-    if (expected.stalls != actual.stalls) return "the stalls differ";
+    if (expected.counts != actual.counts) return "the stalls or the events differ";
     if (reference_.end.has_value() != jit_.end.has_value()) return "only one has ended";
     if (probe_cycles_[0] != probe_cycles_[1]) return "the probes were reached in different cycles";
-    std::array pipelines{expected.pipeline, actual.pipeline};
-    for (PipelineState& state : pipelines) spec_.pipeline.normalise(state);
-    return pipelines[0] == pipelines[1] ? "" : "the pipelines differ";
+    if (expected.pipeline != actual.pipeline) return "the pipelines differ";
+    if (std::memcmp(reference_.memory.tables(), jit_.memory.tables(), 4 * size_t(Table::End)) != 0)
+        return "the caches or the predictors differ";
+    return "";
 }
 
 std::string Twins::difference_in_registers(uint32_t distance, bool skip_secret) const {

@@ -13,7 +13,20 @@ class BlockBuilder {
 public:
     BlockBuilder(Block& block, PlainMemory& memory) : block_(block), checker_(block, optimiser_, memory) {}
 
-    // Adds all but the instruction's jump, which must follow its register writes.
+    // Adds all but the node's jump. The model's tables change only once the instruction can no longer back out.
+    void add_node(const Node& node, bool is_exact) {
+        ir::Program table_writes;
+        values_.clear();
+        for (MicroOp op : node.timing) {
+            for (ValueId& input : op.inputs()) input = values_[input];
+            if (op.opcode == Opcode::JumpIf) jump_ = op;
+            if (op.opcode == Opcode::WriteTable) table_writes.push_back(op);
+            values_.push_back(ir::has_effect(op.opcode) ? 0 : optimiser_.add(op));
+        }
+        if (node.instruction != nullptr) add_instruction(node, is_exact);
+        for (const MicroOp& write : table_writes) optimiser_.add(write);
+    }
+
     void add_instruction(const Node& node, bool is_exact) {
         const CachedInstruction& instruction = *node.instruction;
         const auto back_out = [&] { return add_exit({Exit::BackOut, node.point, cost_}); };
@@ -57,10 +70,10 @@ private:
 
     // An internal exit names a node for now.
     void leave(const Edge& edge, ValueId condition) {
-        const Exit::Kind kind = edge.node != none ? Exit::Internal : edge.is_indirect ? Exit::Indirect : Exit::Direct;
+        const Exit::Kind kind = edge.node != none ? Exit::Internal : edge.kind;
         const size_t exit = add_exit({kind, edge.point, cost_ + edge.cost, edge.node, edge.count == 0});
         MicroOp op{Opcode::JumpIf, 32, 0, 1, {condition}, exit};
-        if (edge.is_indirect) op.input[op.input_count++] = jump_.input[1];
+        if (kind == Exit::Indirect) op.input[op.input_count++] = jump_.input[1];
         optimiser_.add(op);
     }
 
@@ -90,7 +103,7 @@ Region build_blocks(Graph graph, PlainMemory& memory, const std::unordered_set<A
         for (int at = head;;) {
             const Node& node = graph.nodes[at];
             block_of[at] = int(region.blocks.size() - 1);
-            builder.add_instruction(node, exact.contains(node.point.pc));
+            builder.add_node(node, exact.contains(node.point.pc));
 
             auto [main, side] = node.edges();
             const auto stays_in_loop = [&](const Edge* edge) {

@@ -13,6 +13,7 @@ struct Departure {
         Jump,         // an instruction has passed control to `point`
         IndirectJump, // the same, and HostCode::add_target() would have kept it within translated code
         Reference,    // the reference engine must take the next step
+        Surprise,     // the same, on a path that a later translation may follow
         WideCheck     // the same, perhaps needlessly: a range check failed that covers more than its instruction
     };
     Reason reason;

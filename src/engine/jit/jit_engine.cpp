@@ -4,6 +4,8 @@
 #include "engine/jit/budget.hpp"
 #include "engine/jit/conventions.hpp"
 
+#include <numeric>
+
 namespace pzsim::jit {
 namespace {
 
@@ -12,6 +14,8 @@ constexpr uint32_t warm_executions = 8;
 constexpr uint32_t hot_visits = 24;
 constexpr size_t max_entries_at_an_address = 16;
 constexpr uint32_t tolerated_check_failures = 200;
+// Once surprises have cost about as much as translating did, all is translated afresh from what they taught.
+constexpr size_t surprises_per_node = 4;
 constexpr uint64_t largest_budget = 1 << 30; // the stall counts have 32 bits
 
 } // namespace
@@ -26,7 +30,7 @@ void JitEngine::run(uint64_t limit) {
     // The reference engine goes first, so that a run which resumes in the middle of a block makes no entry there.
     while (!system_.end && hart_.cycles < limit) {
         reference_.run_to_jump(limit);
-        if (!system_.end && !hart_.idle) run_translated(std::min(limit, system_.next_event));
+        if (!system_.end && !hart_.idle && !system_.on_retirement) run_translated(std::min(limit, system_.next_event));
     }
 }
 
@@ -47,6 +51,7 @@ void JitEngine::run_translated(uint64_t limit) {
             exact_.insert(departure.checked);
             drop_translations();
         }
+        if (departure.reason == Departure::Surprise && --translations.tolerated_surprises == 0) drop_translations();
         came_indirectly = departure.reason == Departure::IndirectJump;
         if (!came_indirectly && departure.reason != Departure::Jump) return;
         if (system_.on_probe && system_.code.at(hart_.pc).probed) system_.on_probe();
@@ -56,11 +61,9 @@ void JitEngine::run_translated(uint64_t limit) {
 void JitEngine::apply(const Departure& departure) {
     hart_.pc = departure.point.pc;
     hart_.pipeline = translations_->states[departure.point.state];
-    int32_t retired = departure.cost.cycles;
-    for (size_t cause = 0; cause < stall_count; ++cause) {
-        hart_.stalls[cause] += uint64_t(departure.cost.stalls[cause]);
-        retired -= departure.cost.stalls[cause];
-    }
+    const auto& counts = departure.cost.counts;
+    for (size_t n = 0; n < counter_count; ++n) hart_.counts[n] += uint64_t(counts[n]);
+    const int32_t retired = departure.cost.cycles - std::accumulate(counts.begin(), counts.begin() + stall_count, 0);
     hart_.cycles += uint64_t(departure.cost.cycles);
     hart_.instructions += uint64_t(retired);
 }
@@ -70,7 +73,6 @@ Code JitEngine::find_code() {
     if (first.needs_reference || first.executions < warm_executions) return nullptr;
     if (translations_->host && translations_->host->is_full()) drop_translations();
 
-    system_.spec.pipeline.normalise(hart_.pipeline);
     StateTable& states = translations_->states;
     std::vector<Entry>& entries = translations_->entries[hart_.pc];
     auto entry = std::ranges::find_if(entries, [&](const Entry& e) { return states[e.state] == hart_.pipeline; });
@@ -89,8 +91,10 @@ Code JitEngine::translate(Point point, const CachedInstruction& first) {
         translations.host = std::make_unique<HostCode>(system_.memory, standard_);
         translations.host->set_plain_memory(translations.memory);
     }
-    Region region =
-        build_blocks(explore(system_.spec, system_.code, translations.states, point), translations.memory, exact_);
+    Graph graph = explore(system_.spec, system_.code, translations.states, point);
+    if (graph.nodes.empty()) return nullptr;
+    translations.tolerated_surprises += surprises_per_node * graph.nodes.size();
+    Region region = build_blocks(std::move(graph), translations.memory, exact_);
     choose_conventions(region, standard_);
     plan_budget(region);
     const Code code = translations.host->translate(region);

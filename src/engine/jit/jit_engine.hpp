@@ -25,6 +25,7 @@ private:
         StateTable states;
         std::unordered_map<Address, std::vector<Entry>> entries;
         std::unordered_map<Address, uint32_t> wide_check_failures;
+        size_t tolerated_surprises = 100;
         PlainMemory memory;
         std::unique_ptr<HostCode> host; // made for the first region
     };

@@ -25,7 +25,8 @@ ValueId Optimiser::add(MicroOp op) {
         return is_first ? append(op) : entry->second;
     }
     if (op.opcode == Opcode::Write) slots_[Slot::of(op)] = op.input[0];
-    if (ir::has_effect(op.opcode) || op.opcode == Opcode::LoadShadow) return append(op);
+    if (ir::has_effect(op.opcode) || op.opcode == Opcode::LoadShadow || op.opcode == Opcode::ReadTable)
+        return append(op);
 
     if (const auto same = ir::fold(ops_, op)) return *same;
     if (const auto better = rewrite(op)) return *better;

@@ -16,18 +16,19 @@ using ir::MicroOp;
 using ir::Opcode;
 using ir::ValueId;
 
-// A normalised PipelineState, by its number in the StateTable.
+// A PipelineState, by its number in the StateTable.
 using StateId = uint32_t;
 constexpr int none = -1;
 
-// Cycles, and how many of them retire nothing. It may be negative where it stands for a refund.
+// Cycles, and the stalls and events in them. It may be negative where it stands for a refund.
 struct Cost {
     int32_t cycles = 0;
-    std::array<int32_t, stall_count> stalls{};
+    std::array<int32_t, counter_count> counts{};
 
+    bool is_zero() const { return cycles == 0 && counts == Cost{}.counts; }
     Cost& add(const Cost& other, int32_t times = 1) {
         cycles += times * other.cycles;
-        for (size_t n = 0; n < stall_count; ++n) stalls[n] += times * other.stalls[n];
+        for (size_t n = 0; n < counter_count; ++n) counts[n] += times * other.counts[n];
         return *this;
     }
     friend Cost operator+(Cost left, const Cost& right) { return left.add(right); }
@@ -44,7 +45,8 @@ struct Exit {
         Internal, // to `block`
         Direct,   // to `point`, outside the region
         Indirect, // to a computed address, in the state of `point`
-        BackOut   // to the reference engine, which runs the instruction at `point`
+        BackOut,  // to the reference engine, which runs the instruction at `point`
+        Surprise  // the same, on a path that a later translation may follow
     };
     Kind kind;
     Point point;

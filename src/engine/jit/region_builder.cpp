@@ -1,14 +1,18 @@
 #include "engine/jit/region_builder.hpp"
 
+#include "engine/jit/cycle_recorder.hpp"
 #include "ir/simplify.hpp"
 
 namespace pzsim::jit {
 namespace {
 
 constexpr size_t max_nodes = 2000;
-constexpr size_t max_versions = 4; // of one instruction in a region
+constexpr size_t max_versions = 4; // of one instruction in a region, on its usual paths
+constexpr size_t max_versions_with_answers = 24;
 // A later region may copy the code of earlier ones, since it knows more of the paths; but not without end.
 constexpr uint8_t max_copies = 6;
+// Each line of a cache misses once, which says nothing of what is to come.
+constexpr uint8_t least_telling_answers = 3;
 
 class Explorer {
 public:
@@ -17,75 +21,153 @@ public:
 
     Graph explore(Point entry) {
         graph_.entry = entry;
-        graph_.start = {.exists = true, .count = 1, .point = entry};
+        graph_.start = {.exists = true, .kind = Exit::Surprise, .count = 1, .point = entry};
         enter(graph_.start, *code_.find(entry.pc), states_[entry.state]);
-        while (!unexplored_.empty()) {
-            const int node = unexplored_.back();
+        // Unusual answers come last, so that they take no room from the usual paths.
+        for (size_t deferred = 0; !unexplored_.empty() || deferred < unusual_.size();) {
+            if (unexplored_.empty()) {
+                const auto [node, answer] = unusual_[deferred++];
+                follow_answer(node, answer);
+                continue;
+            }
+            const size_t node = unexplored_.back();
             unexplored_.pop_back();
-            add_edges(size_t(node));
+            add_edges(node);
         }
         return std::move(graph_);
     }
 
 private:
-    StateId id_of(PipelineState& state) {
-        pipeline_.normalise(state);
-        return states_.id_of(state);
+    // What is known of a node's cycle, beyond the node itself.
+    struct Cycle {
+        CachedInstruction* next;
+        Answers answers;
+        std::optional<Question> question{};
+        std::optional<bool> jumps{}; // if the answers settle that
+        PipelineState after{};
+        Cost cost{};
+    };
+
+    // Makes the edge lead to the first cycle from `state` that has something to do, unless there is no room for it.
+    void enter(Edge& edge, CachedInstruction& next, PipelineState state, Answers answers = {}) {
+        for (Cost waiting;; answers.clear()) {
+            Cycle cycle{&next, answers, {}, {}, state};
+            CycleRecorder recorder{code_, next, answers};
+            const Stall cause = pipeline_.tick(cycle.after, next.timing, recorder);
+            if (recorder.met_undecoded_code() || recorder.is_too_long()) {
+                edge.kind = recorder.is_too_long() ? Exit::BackOut : Exit::Surprise;
+                if (!edge.cost.is_zero() && !next.probed) edge.kind = Exit::Direct;
+                return;
+            }
+            cycle.cost = recorder.take_events();
+            cycle.cost.cycles = 1;
+            if (cause != Stall::None) ++cycle.cost.counts[size_t(cause)];
+            cycle.question = recorder.open_question();
+            if (cause != Stall::None && !cycle.question && !recorder.writes_tables()) {
+                waiting.add(cycle.cost);
+                state = cycle.after;
+                continue;
+            }
+
+            const bool executes = cause == Stall::None && !cycle.question;
+            if (next.timing.flow != InstructionTiming::Flow::Onward)
+                cycle.jumps = recorder.answer_about(next.timing.jump_condition);
+            Node node{executes ? &next : nullptr, {next.pc, states_.id_of(state)}, recorder.program()};
+            if (const int found = find_or_add(std::move(node), std::move(cycle)); found != none) {
+                edge.node = found;
+                edge.cost.add(waiting);
+            }
+            return;
+        }
     }
 
-    // Makes the edge lead to a node for `target`, unless that has too many already.
-    void enter(Edge& edge, CachedInstruction& target, PipelineState state) {
-        Cost waiting;
-        for (PipelineState ahead = state;; state = ahead) {
-            const Stall cause = pipeline_.tick(ahead, target.timing);
-            if (cause == Stall::None) break;
-            ++waiting.cycles;
-            ++waiting.stalls[size_t(cause)];
+    int find_or_add(Node node, Cycle cycle) {
+        std::vector<size_t>& at_pc = nodes_at_[node.point.pc];
+        size_t versions = 0;
+        for (const size_t known : at_pc) {
+            if (graph_.nodes[known].point.state == node.point.state && cycles_[known].answers == cycle.answers)
+                return int(known);
+            versions += graph_.nodes[known].instruction != nullptr ? 1 : 0;
         }
-        const StateId ready = id_of(state);
-        std::vector<int>& versions = nodes_at_[target.pc];
-        auto known = std::ranges::find(versions, ready, [&](int n) { return graph_.nodes[size_t(n)].point.state; });
-        if (known == versions.end()) {
-            if (versions.size() == max_versions || graph_.nodes.size() == max_nodes) return;
-            if (versions.empty()) code_.note_translation(target);
-            known = versions.insert(known, int(graph_.nodes.size()));
-            unexplored_.push_back(*known);
-            graph_.nodes.push_back({&target, {target.pc, ready}});
-        }
-        edge.node = *known;
-        edge.cost.add(waiting);
-    }
-
-    Edge edge_to(std::optional<Address> pc, PipelineState state, uint32_t count, bool may_follow, bool is_jump) {
-        Edge edge{true, !pc, count, none, {pc.value_or(0), id_of(state)}, {.cycles = 1}};
-        CachedInstruction* target = pc && may_follow && count > 0 ? code_.find(*pc) : nullptr;
-        if (target == nullptr || target->needs_reference || target->probed || target->executions == 0) return edge;
-        if (is_jump && target->translations >= max_copies && !nodes_at_.contains(*pc)) return edge;
-        enter(edge, *target, state);
-        return edge;
+        has_answers_ |= cycle.question.has_value();
+        const size_t most_versions = has_answers_ ? max_versions_with_answers : max_versions;
+        if ((node.instruction != nullptr && versions >= most_versions) || graph_.nodes.size() == max_nodes) return none;
+        if (at_pc.empty()) code_.note_translation(*cycle.next);
+        at_pc.push_back(graph_.nodes.size());
+        unexplored_.push_back(graph_.nodes.size());
+        graph_.nodes.push_back(std::move(node));
+        cycles_.push_back(std::move(cycle));
+        return int(at_pc.back());
     }
 
     void add_edges(size_t node) {
+        if (cycles_[node].question) return add_answers(node);
+        if (graph_.nodes[node].instruction != nullptr) return add_successors(node);
+        const Cycle cycle = cycles_[node];
+        const Point point{cycle.next->pc, states_.id_of(cycle.after)};
+        // The engine would take a direct exit for a new arrival at a probe.
+        Edge edge{true, cycle.next->probed ? Exit::BackOut : Exit::Direct, 1, none, point, cycle.cost};
+        enter(edge, *cycle.next, cycle.after);
+        graph_.nodes[node].onward = edge;
+    }
+
+    void add_answers(size_t node) {
+        const Question question = *cycles_[node].question;
+        const std::array<uint8_t, 2> seen = cycles_[node].next->answers[size_t(question)];
+        const std::optional<bool> usual = usual_answer(question);
+        for (const bool answer : {false, true}) {
+            const bool is_unusual = usual == !answer;
+            const bool is_expected = seen[answer] >= least_telling_answers ||
+                                     (!is_unusual && (seen[answer] > 0 || seen[!answer] < least_telling_answers));
+            const uint32_t count = !is_expected ? 0 : !usual ? 1U + seen[answer] : is_unusual ? 1 : 2;
+            graph_.nodes[node].edge(answer) = {true, is_expected ? Exit::BackOut : Exit::Surprise, count, none,
+                                               graph_.nodes[node].point};
+            if (is_expected && is_unusual) unusual_.emplace_back(node, answer);
+            if (is_expected && !is_unusual) follow_answer(node, answer);
+        }
+    }
+
+    void follow_answer(size_t node, bool answer) {
+        Edge edge = graph_.nodes[node].edge(answer);
+        Answers answers = cycles_[node].answers;
+        answers.push_back(answer);
+        enter(edge, *cycles_[node].next, states_[edge.point.state], std::move(answers));
+        graph_.nodes[node].edge(answer) = edge;
+    }
+
+    void add_successors(size_t node) {
         const CachedInstruction& instruction = *graph_.nodes[node].instruction;
         const ir::Program& program = instruction.program;
-        PipelineState state = states_[graph_.nodes[node].point.state];
-        pipeline_.tick(state, instruction.timing);
-
         const auto jump = std::ranges::find(program, Opcode::JumpIf, &MicroOp::opcode);
-        const auto condition = jump == program.end() ? 0 : ir::constant_value(program, jump->input[0]);
+        std::optional<uint64_t> condition = jump == program.end() ? 0 : ir::constant_value(program, jump->input[0]);
+        if (const std::optional<bool> jumps = cycles_[node].jumps) condition = *jumps;
+
         if (condition != 0) {
-            PipelineState redirected = state;
-            pipeline_.redirect(redirected, instruction.timing);
             std::optional<Address> target;
             if (const auto known = ir::constant_value(program, jump->input[1])) target = Address(*known);
-            const Edge edge = edge_to(target, redirected, instruction.jumps, !is_call(instruction), true);
+            const Edge edge = successor(node, true, target, instruction.jumps);
             graph_.nodes[node].jump = edge;
         }
         if (condition.value_or(0) == 0) {
             const uint32_t count = instruction.executions - instruction.jumps;
-            const Edge edge = edge_to(instruction.pc + instruction.length, state, count, true, false);
+            const Edge edge = successor(node, false, instruction.pc + instruction.length, count);
             graph_.nodes[node].onward = edge;
         }
+    }
+
+    Edge successor(size_t node, bool jumped, std::optional<Address> pc, uint32_t count) {
+        const CachedInstruction& executed = *cycles_[node].next;
+        PipelineState state = cycles_[node].after;
+        CycleRecorder recorder{code_, executed, cycles_[node].answers};
+        pipeline_.complete(state, executed.timing, jumped, recorder);
+        Edge edge{true, pc ? Exit::Direct : Exit::Indirect,     count,
+                  none, {pc.value_or(0), states_.id_of(state)}, cycles_[node].cost + recorder.take_events()};
+
+        CachedInstruction* target = pc && count > 0 && !(jumped && is_call(executed)) ? code_.find(*pc) : nullptr;
+        if (target == nullptr || target->needs_reference || target->probed || target->executions == 0) return edge;
+        if (jumped && target->translations >= max_copies && !nodes_at_.contains(*pc)) return edge;
+        enter(edge, *target, state);
+        return edge;
     }
 
     bool is_call(const CachedInstruction& jump) const { return jump.writes.contains(spec_.core().return_address); }
@@ -95,8 +177,11 @@ private:
     CodeCache& code_;
     StateTable& states_;
     Graph graph_;
-    std::unordered_map<Address, std::vector<int>> nodes_at_;
-    std::vector<int> unexplored_;
+    std::vector<Cycle> cycles_; // one for each node
+    std::unordered_map<Address, std::vector<size_t>> nodes_at_;
+    std::vector<size_t> unexplored_;
+    std::vector<std::pair<size_t, bool>> unusual_;
+    bool has_answers_ = false;
 };
 
 } // namespace

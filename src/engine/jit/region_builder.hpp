@@ -9,21 +9,24 @@ namespace pzsim::jit {
 
 struct Edge {
     bool exists = false;
-    bool is_indirect = false;
-    uint32_t count = 0; // how often the reference engine went this way
-    int node = none;    // or it leaves the region, at `point`
+    Exit::Kind kind = Exit::Direct; // if it leaves the region
+    uint32_t count = 0;             // how often the reference engine went this way
+    int node = none;                // or it leaves the region, at `point`
     Point point{};
     Cost cost{};
 };
 
-// An instruction that executes in the very next cycle. Waiting for it belongs to the edge, so paths that differ only
-// in how long they waited meet again.
+// A cycle in which translated code has something to do: it executes an instruction, writes the model's tables, or
+// tests a question. The cycles between nodes belong to the edges, so paths that differ only in how long they waited
+// meet again. A question comes before its cycle has any effect, and `jump` stands for yes.
 struct Node {
-    const CachedInstruction* instruction;
+    const CachedInstruction* instruction; // null unless it executes
     Point point;
+    ir::Program timing; // see CycleRecorder::program()
     Edge onward{}, jump{};
     int loop = none;
 
+    Edge& edge(bool jumps) { return jumps ? jump : onward; }
     // The likelier first.
     std::array<const Edge*, 2> edges() const {
         return !onward.exists || (jump.exists && jump.count > onward.count) ? std::array{&jump, &onward}

@@ -10,7 +10,6 @@ namespace pzsim::jit {
 
 class StateTable {
 public:
-    // `state` is normalised.
     StateId id_of(const PipelineState& state) {
         const auto [entry, is_new] = ids_.try_emplace(state, StateId(states_.size()));
         if (is_new) states_.push_back(&entry->first);
@@ -20,12 +19,7 @@ public:
 
 private:
     struct Hash {
-        size_t operator()(const PipelineState& state) const {
-            size_t hash = 0;
-            for (const auto& latch : state.latches) hash = hash * 131 + latch.pending.hash() + size_t(latch.cause);
-            for (const auto& job : state.jobs) hash = hash * 131 + job.pending.hash() + job.wait;
-            return hash;
-        }
+        size_t operator()(const PipelineState& state) const { return std::hash<std::string_view>{}(state.bytes()); }
     };
 
     std::unordered_map<PipelineState, StateId, Hash> ids_;

@@ -7,7 +7,7 @@
 namespace pzsim {
 
 ReferenceEngine::ReferenceEngine(System& system)
-    : system_(system), hart_(system.hart), pipeline_(system.spec.pipeline), interpreter_(system),
+    : system_(system), hart_(system.hart), pipeline_(system.spec.pipeline), interpreter_(system), data_(system),
       poll_(system.spec.instructions.poll_program()) {
     interpreter_.run(system.spec.instructions.reset_program());
 }
@@ -23,14 +23,15 @@ void ReferenceEngine::run_to_jump(uint64_t limit) {
 
 bool ReferenceEngine::step(uint64_t limit) {
     CachedInstruction& next = system_.code.at(hart_.pc);
+    data_.set_next(next);
     while (hart_.cycles < limit) {
-        if (hart_.cycles >= system_.next_event && pipeline_.can_interrupt(hart_.pipeline) && !serve_events())
+        if (hart_.cycles >= system_.next_event && Pipeline::can_interrupt(hart_.pipeline) && !serve_events())
             return false;
         if (hart_.idle) {
             sleep(limit);
             return false;
         }
-        const Stall cause = pipeline_.tick(hart_.pipeline, next.timing);
+        const Stall cause = pipeline_.tick(hart_.pipeline, next.timing, data_);
         if (cause == Stall::None) return execute(next);
         hart_.stall(cause);
     }
@@ -40,7 +41,7 @@ bool ReferenceEngine::step(uint64_t limit) {
 bool ReferenceEngine::execute(CachedInstruction& instruction) {
     const Effects effects = interpreter_.run(instruction.program);
     if (effects.trap) {
-        pipeline_.cancel(hart_.pipeline, instruction.timing);
+        pipeline_.trap(hart_.pipeline, instruction.timing);
         hart_.stall(Stall::Trap);
         take_trap(*effects.trap);
         return false;
@@ -49,6 +50,8 @@ bool ReferenceEngine::execute(CachedInstruction& instruction) {
     ++hart_.instructions;
     ++instruction.executions;
     instruction.last_access = effects.accessed;
+    pipeline_.complete(hart_.pipeline, instruction.timing, effects.jumped, data_);
+    if (system_.on_retirement) system_.on_retirement({instruction.pc, system_.cycles_at_retirement() - 1});
     if (instruction.spins && system_.next_event == never)
         system_.stop(StopReason::Stuck, "it jumps to itself with no interrupt to come; end the program with exit()");
     if (system_.end) {
@@ -58,10 +61,7 @@ bool ReferenceEngine::execute(CachedInstruction& instruction) {
 
     const bool goes_on = !effects.jumped && !instruction.needs_reference;
     hart_.pc = effects.jumped ? effects.target : hart_.pc + instruction.length;
-    if (effects.jumped) {
-        ++instruction.jumps;
-        pipeline_.redirect(hart_.pipeline, instruction.timing);
-    }
+    if (effects.jumped) ++instruction.jumps;
     if (system_.on_probe && system_.code.at(hart_.pc).probed) system_.on_probe();
     return goes_on;
 }
@@ -70,8 +70,10 @@ bool ReferenceEngine::serve_events() {
     system_.serve_events();
     if (system_.end) return false;
     const Effects effects = interpreter_.run(poll_);
-    if (effects.trap) take_trap(*effects.trap);
-    return !effects.trap;
+    if (!effects.trap) return true;
+    pipeline_.interrupt(hart_.pipeline);
+    take_trap(*effects.trap);
+    return false;
 }
 
 void ReferenceEngine::sleep(uint64_t limit) {
@@ -100,7 +102,6 @@ void ReferenceEngine::take_trap(Trap trap) {
                                         describe_trap(system_.spec, first_trap_.trap)));
     }
     hart_.pc = effects.target;
-    pipeline_.flush(hart_.pipeline, Stall::Trap);
 }
 
 } // namespace pzsim

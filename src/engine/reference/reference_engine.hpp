@@ -4,6 +4,7 @@
 
 #include "engine/engine.hpp"
 #include "engine/reference/interpreter.hpp"
+#include "engine/reference/live_data.hpp"
 
 namespace pzsim {
 
@@ -28,6 +29,7 @@ private:
     Hart& hart_;
     const Pipeline& pipeline_;
     Interpreter interpreter_;
+    LiveData data_;
     ir::Program poll_;
     std::array<ir::Program, PZ_TRAP_COUNT> trap_entries_; // made when first needed
 

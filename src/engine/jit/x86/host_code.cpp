@@ -109,7 +109,7 @@ Departure HostCode::run(Code code, int32_t budget) {
         departure = runtime.departures[number];
     }
     departure.cost.cycles += int32_t(budget - context.budget);
-    for (size_t n = 0; n < stall_count; ++n) departure.cost.stalls[n] += int32_t(context.stalls[n]);
+    for (size_t n = 0; n < counter_count; ++n) departure.cost.counts[n] += int32_t(context.stalls[n]);
     return departure;
 }
 

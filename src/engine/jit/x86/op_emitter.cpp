@@ -2,6 +2,7 @@
 
 #include "engine/jit/x86/context.hpp"
 #include "ir/simplify.hpp"
+#include "machine/memory.hpp"
 
 namespace pzsim::jit::x86 {
 namespace {
@@ -59,9 +60,11 @@ void OpEmitter::emit(size_t position) {
     case Opcode::SignExtend: return unary(Inst::kIdMovsxd, op, 32, 64);
     case Opcode::Truncate: return unary(Inst::kIdMov, op, 32, 32);
     case Opcode::Write: return registers_.write(Slot::of(op), op.input[0], plan.is_stored_at_once);
+    case Opcode::ReadTable:
     case Opcode::Load:
     case Opcode::LoadShadow:
     case Opcode::LoadSigned: return load(op);
+    case Opcode::WriteTable:
     case Opcode::Store:
     case Opcode::StoreShadow: return store(op);
     case Opcode::Count: return count(op);
@@ -78,10 +81,18 @@ const MicroOp* OpEmitter::fused(ValueId value) const {
 }
 
 Mem OpEmitter::address(const MicroOp& access) {
+    if (ir::is_table_access(access.opcode)) return table_entry(access);
     const Gp index = registers_.in_register(access.input[0]);
     if (ir::is_memory_access(access.opcode)) return ptr(memory_base, index, 0, access.offset(), access.bytes);
     a_.mov(scratch, in_context(offsetof(Context, planes) + 8 * access.plane(), 8));
     return ptr(scratch, index, 0, access.offset(), access.bytes);
+}
+
+Mem OpEmitter::table_entry(const MicroOp& access) {
+    const auto index = number(access.input[0]);
+    const int32_t offset = int32_t(4 * (access.immediate + index.value_or(0))) - int32_t(Memory::header_bytes);
+    return index ? ptr(memory_base, offset, 4)
+                 : ptr(memory_base, registers_.in_register(access.input[0]), 2, offset, 4);
 }
 
 Operand OpEmitter::second_operand(const MicroOp& op) {

@@ -103,7 +103,7 @@ private:
 
     void branch(CondCode condition, Passage passage) {
         const int target = passage.exit->block;
-        const bool costs_nothing = passage.cost.cycles == 0 && passage.cost.stalls == Cost{}.stalls;
+        const bool costs_nothing = passage.cost.is_zero();
         if (target != none && passage.transfer.empty() && costs_nothing && !blocks_[target].checks_budget) {
             a_.j(condition, starts_[target]);
             return;
@@ -144,7 +144,7 @@ private:
     void count(const Cost& cost, bool always) {
         for (size_t n = 0; n < stall_vectors; ++n) {
             Lanes lanes{};
-            std::copy_n(&cost.stalls[4 * n], std::min<size_t>(4, stall_count - 4 * n), lanes.begin());
+            std::copy_n(&cost.counts[4 * n], std::min<size_t>(4, counter_count - 4 * n), lanes.begin());
             if (lanes == Lanes{}) continue;
             Label& label = vectors_[lanes];
             if (!label.isValid()) label = a_.newLabel();
@@ -164,6 +164,7 @@ private:
         case Exit::Internal: return go_to_block(size_t(exit.block), passage.cost);
         case Exit::Direct: return go_to_region(exit.point, passage.cost);
         case Exit::Indirect: return go_to_rdx(exit.point.state, passage.cost);
+        case Exit::Surprise: passage.reason = Departure::Surprise; [[fallthrough]];
         case Exit::BackOut:
             a_.mov(reg::eax, runtime_.add_departure({passage.reason, exit.point, passage.cost, passage.checked}));
             a_.jmp(Imm{runtime_.routines.leave});

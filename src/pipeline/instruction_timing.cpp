@@ -1,0 +1,149 @@
+#include "pipeline/instruction_timing.hpp"
+
+#include "ir/simplify.hpp"
+
+#include <fnmatch.h>
+
+namespace pzsim {
+namespace {
+
+using Flow = InstructionTiming::Flow;
+using ir::Opcode;
+
+const TimingGroup* group_of(const PipelineConfig& config, const ir::InstructionSet& instructions,
+                            const ir::DecodedInstruction& instruction) {
+    if (config.groups.empty() || instruction.record == nullptr) return nullptr;
+    const std::string text = instructions.disassemble(instruction.word, instruction.pc);
+    const auto fits = [&](const std::string& pattern) { return fnmatch(pattern.c_str(), text.c_str(), 0) == 0; };
+    for (const TimingGroup& group : config.groups)
+        if (std::ranges::any_of(group.match, fits) && std::ranges::none_of(group.unless, fits)) return &group;
+    return nullptr;
+}
+
+size_t class_of(const ir::DecodedInstruction& instruction) {
+    const auto is_refusal = [&](const ir::MicroOp& op) {
+        return op.opcode == Opcode::TrapIf && op.immediate == PZ_TRAP_ILLEGAL_INSTRUCTION &&
+               ir::constant_value(instruction.program, op.input[0]);
+    };
+    const bool is_illegal = instruction.record == nullptr || std::ranges::any_of(instruction.program, is_refusal);
+    return is_illegal ? illegal_class : size_t(instruction.record->timing);
+}
+
+// Whether the value can be worked out before the instruction executes.
+bool is_foreseeable(const ir::Program& program, ir::ValueId value) {
+    std::vector<bool> known(value + size_t{1});
+    for (size_t n = 0; n <= value; ++n) {
+        known[n] = !ir::has_effect(program[n].opcode) &&
+                   std::ranges::all_of(program[n].inputs(), [&](ir::ValueId input) { return bool{known[input]}; });
+    }
+    return known[value];
+}
+
+void name_causes(InstructionTiming& timing, size_t timing_class) {
+    switch (timing_class) {
+    case PZ_TIMING_LOAD: timing.use_cause = Stall::LoadUse; [[fallthrough]];
+    case PZ_TIMING_STORE: timing.busy_cause = Stall::MemoryPort; break;
+    case PZ_TIMING_MULTIPLY:
+    case PZ_TIMING_MULTIPLY_HIGH:
+        timing.busy_cause = Stall::Multiply;
+        timing.use_cause = Stall::MultiplyUse;
+        break;
+    case PZ_TIMING_DIVIDE: timing.busy_cause = timing.use_cause = Stall::Divide; break;
+    case PZ_TIMING_BRANCH: timing.busy_cause = timing.redirect_cause = Stall::Branch; break;
+    case PZ_TIMING_JUMP:
+    case PZ_TIMING_INDIRECT_JUMP: timing.busy_cause = Stall::Jump; break;
+    case PZ_TIMING_SYSTEM: timing.busy_cause = timing.redirect_cause = Stall::System; break;
+    case illegal_class: timing.busy_cause = timing.redirect_cause = Stall::Trap; break;
+    default: break;
+    }
+}
+
+void describe_jump(InstructionTiming& timing, const ir::DecodedInstruction& instruction) {
+    const ir::Program& program = instruction.program;
+    const auto jump = std::ranges::find(program, Opcode::JumpIf, &ir::MicroOp::opcode);
+    if (jump == program.end() || instruction.record->timing == PZ_TIMING_SYSTEM) return;
+    if (!is_foreseeable(program, jump->input[0]) || !is_foreseeable(program, jump->input[1])) return;
+    timing.jump_condition = jump->input[0];
+    timing.jump_target = jump->input[1];
+    const auto target = ir::constant_value(program, timing.jump_target);
+    timing.target = uint32_t(target.value_or(0));
+
+    const bool always = ir::constant_value(program, timing.jump_condition) == 1;
+    if (instruction.record->timing == PZ_TIMING_BRANCH && target) timing.flow = Flow::Branch;
+    if (instruction.record->timing == PZ_TIMING_JUMP && target && always) timing.flow = Flow::Jump;
+    if (instruction.record->timing == PZ_TIMING_INDIRECT_JUMP && always) timing.flow = Flow::IndirectJump;
+}
+
+void describe_access(InstructionTiming& timing, const PipelineConfig& config,
+                     const ir::DecodedInstruction& instruction) {
+    const ir::Program& program = instruction.program;
+    const auto first = std::ranges::find_if(program, ir::is_memory_access, &ir::MicroOp::opcode);
+    if (first == program.end() || !is_foreseeable(program, first->input[0])) return;
+    InstructionTiming::Access& access = timing.access;
+    access = {uint32_t(first->immediate), first->input[0], 0, 1, first->opcode == Opcode::Store};
+    for (const ir::MicroOp& op : program) access.bytes += op.bytes;
+    if (const auto port = config.port_bytes.find(instruction.extension); port != config.port_bytes.end())
+        access.beats = uint8_t(std::min<unsigned>(UINT8_MAX, (access.bytes - 1U) / port->second + 1));
+}
+
+void describe_unit(InstructionTiming& timing, const PipelineConfig& config, std::string_view name) {
+    const auto unit = std::ranges::find(config.units, name, &UnitConfig::name);
+    if (unit == config.units.end()) return;
+    timing.busy_cause = Stall(size_t(Stall::FirstUnit) + size_t(unit - config.units.begin()));
+    timing.busy_stage = uint8_t(config.execute_stage);
+    timing.operand_cycles = OperandCycles::None;
+    timing.zero_cycles = 0;
+    timing.cycles = unit->overlap ? 1 : uint8_t(unit->latency);
+    timing.unit_wait = unit->overlap ? uint8_t(unit->latency - 1) : 0;
+}
+
+// The program is no guide here: it computes nothing for a result that is thrown away.
+void describe_registers(InstructionTiming& timing, const ir::InstructionSet& instructions,
+                        const ir::DecodedInstruction& instruction) {
+    const std::optional<uint16_t> zero = instructions.core().zero_register;
+    if (timing.has_implicit_operands) {
+        timing.reads = instruction.reads;
+        timing.writes = instruction.writes;
+    }
+    if (zero && timing.writes.empty() && (timing.flow == Flow::Jump || timing.flow == Flow::IndirectJump))
+        timing.writes.insert(*zero);
+
+    const ir::Encoding& encoding = instructions.find(instruction.word)->encoding;
+    for (const pz_operand& operand : ir::operands_of(*instruction.record->format)) {
+        if (operand.kind != PZ_OPERAND_REGISTER || operand.file != 0) continue;
+        const uint32_t number = encoding.value(operand, instruction.word, instruction.pc);
+        if (number >= instructions.core().register_names.size()) continue;
+        if (instruction.reads.contains(number)) timing.reads.insert(number);
+        if (instruction.writes.contains(number) || (operand.letter == 'd' && number == zero))
+            timing.writes.insert(number);
+        if (operand.letter == 'b' && number != zero)
+            timing.operand_offset = uint16_t(instructions.registers()[number].offset);
+    }
+}
+
+} // namespace
+
+InstructionTiming describe_timing(const PipelineConfig& config, const ir::InstructionSet& instructions,
+                                  const ir::DecodedInstruction& instruction) {
+    const pz_instruction* record = instruction.record;
+    const TimingGroup* group = group_of(config, instructions, instruction);
+    const size_t timing_class = group != nullptr ? group->like : class_of(instruction);
+
+    InstructionTiming timing{group != nullptr ? group->timing : config.classes.at(timing_class)};
+    timing.pc = instruction.pc;
+    timing.length = uint8_t(std::max(1U, instruction.length));
+    name_causes(timing, timing_class);
+    if (record == nullptr) return timing;
+
+    describe_jump(timing, instruction);
+    describe_access(timing, config, instruction);
+    if (timing.flow != Flow::Onward || timing.access.bytes > 0) {
+        const ir::ValueId last = std::max({timing.jump_condition, timing.jump_target, timing.access.base});
+        timing.sources.assign(instruction.program.begin(), instruction.program.begin() + last + 1);
+    }
+    if (record->unit != nullptr) describe_unit(timing, config, record->unit);
+    describe_registers(timing, instructions, instruction);
+    return timing;
+}
+
+} // namespace pzsim
