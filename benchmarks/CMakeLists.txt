@@ -8,6 +8,10 @@ add_executable(speed speed.cpp)
 target_link_libraries(speed PRIVATE pzsim_workload)
 add_dependencies(speed pzsim)
 
+add_executable(rtl_speed rtl_speed.cpp)
+target_link_libraries(rtl_speed PRIVATE pzsim_rtl)
+add_dependencies(rtl_speed pzsim)
+
 # The workloads also build for the host, which lets the compiler's warnings and clang-tidy see them.
 enable_language(C)
 file(GLOB workloads CONFIGURE_DEPENDS workloads/*.c)

@@ -172,7 +172,8 @@ private:
         const std::string past = label();
         transfer(chance(70) ? "zero" : any_register(), past);
         // Only a wrong path fetches these.
-        for (unsigned n = below(3); n > 0; --n) chance(50) ? arithmetic() : emit(".word {}", value());
+        for (unsigned n = below(3); n > 0; --n)
+            chance(50) ? arithmetic() : emit(".word {}", options_.junk ? value() : 0);
         gap(10);
         emit("{}:", past);
     }

@@ -18,6 +18,7 @@ struct ProgramOptions {
     bool misaligned = true;
     // With a handler that skips the instruction, and other system instructions. Needs Ending::Htif.
     bool traps = false;
+    bool junk = true; // random words after jumps, where only a wrong path gets
     Ending ending = Ending::Linux;
     unsigned pieces = 150;          // of the main program; a piece is a few instructions
     unsigned iterations = 150;      // of an outer loop, at most
