@@ -45,6 +45,7 @@ struct KernelOptions {
     std::string firmware;
     std::vector<std::string> measure;
     bool decrypt = false;
+    bool check = false;
     bool list = false;
 };
 

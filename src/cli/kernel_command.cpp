@@ -1,4 +1,5 @@
 #include "cli/commands.hpp"
+#include "cli/findings.hpp"
 #include "cli/output.hpp"
 #include "support/text.hpp"
 #include "tables/runner.hpp"
@@ -107,13 +108,20 @@ int kernel_command(const CommonOptions& common, const KernelOptions& options) {
         progress.clear();
         fmt::print(stderr, "{}", text);
     };
-    const KernelRun run =
-        run_kernel(choice.machine, choice.code, task, {common.engine, common.max_cycles, options.measure, show, print});
+    const KernelRun run = run_kernel(choice.machine, choice.code, task,
+                                     {common.engine, common.max_cycles, options.measure, show, print, options.check});
     progress.clear();
 
     if (!json.is_stdout()) print_run(kernel, choice, run, common.quiet);
-    json.write_json(to_json(common, kernel, choice, run));
-    if (run.is_right()) return 0;
+    nlohmann::ordered_json document = to_json(common, kernel, choice, run);
+    if (options.check) {
+        if (!run.has_read_secret)
+            throw Error{"the kernel read no secret, so --check shows nothing; give it secret input that is not empty"};
+        document["findings"] = findings_json(run.findings);
+        fmt::print(json.is_stdout() ? stderr : stdout, "{}", findings_text(run.findings));
+    }
+    json.write_json(document);
+    if (run.is_right()) return run.findings.empty() ? 0 : status::leak;
     fmt::print(stderr, "pzsim: the result is wrong; {} gives\n", kernel.checked_by);
     for (const auto& [name, value] : run.expected) fmt::print(stderr, "  {} = {}\n", name, value);
     return status::wrong_result;

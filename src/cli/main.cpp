@@ -137,6 +137,7 @@ int dispatch(std::vector<std::string> arguments) {
     kernel_line.add_option("--variant", kernel.variant, "Which code to run")->type_name("NAME");
     kernel_line.add_option("--firmware", kernel.firmware, "Run and check your own variant")->type_name("MY.elf");
     kernel_line.add_flag("--decrypt", kernel.decrypt, "Run a cipher backwards");
+    kernel_line.add_flag("--check", kernel.check, "Also report where its secrets leak");
     kernel_line.add_flag("--list", kernel.list, "Show the kernels with their inputs and variants");
     add_measure_flag(kernel_line, kernel.measure);
     add_simulation_flags(kernel_line, common);

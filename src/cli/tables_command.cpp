@@ -19,6 +19,8 @@ Json or_null(const std::optional<Value>& value) {
 Json to_json(const Report& report, Engine engine) {
     Json cells = Json::array(), skipped = Json::array(), machines;
     for (const Figure& figure : report.figures()) {
+        Json leaks = Json::array();
+        for (const LeakKind kind : figure.leaks) leaks.push_back(leak_name(kind));
         cells.push_back({{"id", figure.cell.id},
                          {"machine", figure.machine},
                          {"paper", or_null(figure.cell.paper)},
@@ -31,6 +33,7 @@ Json to_json(const Report& report, Engine engine) {
                          {"seconds", or_null(figure.seconds())},
                          {"checked_by", figure.checked_by},
                          {"correct", figure.is_right},
+                         {"leaks", leaks},
                          {"role", figure.role()},
                          {"note", figure.cell.note}});
     }
@@ -76,6 +79,11 @@ int tables_command(const CommonOptions& common, const TablesOptions& options) {
             fmt::print(stderr, "pzsim: skipped {} on {}: {}\n", cell.id, cell.machine, cell.reason);
     int status = 0;
     for (const Figure& figure : report.figures()) {
+        if (figure.leaks_more_than_promised) {
+            fmt::print(stderr, "pzsim: {} on {} leaks ({}); 'pzsim kernel --check' shows where\n", figure.cell.id,
+                       figure.machine, leaks_text(figure.leaks));
+            status = status::leak;
+        }
         if (figure.is_right) continue;
         fmt::print(stderr, "pzsim: {} on {}: the output differs from {}'s\n", figure.cell.id, figure.machine,
                    figure.checked_by);

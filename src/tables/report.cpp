@@ -85,6 +85,10 @@ public:
             const Region& region = cell.measure.empty() ? run.kernel : run.regions.at(cell.measure);
             values.push_back(cell.unit == "bytes" ? run.scratchpad_bytes : mean(region.cycles, region.calls));
         }
+        std::set<LeakKind> leaks;
+        for (const Finding& finding : workload.samples.front().findings) leaks.insert(finding.kind);
+        const Protection promise = workload.variant.protection;
+        const bool leaves_zone = leaks.contains(LeakKind::Escape) || leaks.contains(LeakKind::Residue);
         return Figure{cell,
                       machine,
                       mean(std::reduce(values.begin(), values.end()), values.size()),
@@ -93,7 +97,10 @@ public:
                       unsigned(values.size()),
                       workload.kernel.checked_by,
                       std::ranges::all_of(workload.samples, &KernelRun::is_right),
-                      clock_hz};
+                      clock_hz,
+                      leaks,
+                      promise == Protection::ConstantTime ? !leaks.empty()
+                                                          : promise == Protection::Isolated && leaves_zone};
     }
 
 private:
@@ -108,8 +115,8 @@ private:
         Random random{request.seed, sample};
         const Task task = workload.kernel.task(workload.kernel.random_inputs(workload.shape, random));
         const Code code = Code::bundled(workload.kernel, workload.variant, workload.machine);
-        workload.samples[sample] =
-            run_kernel(workload.machine, code, task, {request.engine, request.max_cycles, workload.measure});
+        workload.samples[sample] = run_kernel(
+            workload.machine, code, task, {request.engine, request.max_cycles, workload.measure, {}, {}, sample == 0});
     }
 
     std::map<std::string, Workload> workloads_;
@@ -147,6 +154,12 @@ std::optional<double> Figure::difference() const {
 
 std::optional<double> Figure::seconds() const {
     return cell.unit == "cycles" ? std::optional{double(measured) / double(clock_hz)} : std::nullopt;
+}
+
+std::string leaks_text(const std::set<LeakKind>& leaks) {
+    std::string text;
+    for (const LeakKind kind : leaks) text += fmt::format("{}{}", text.empty() ? "" : " ", leak_name(kind));
+    return text.empty() ? "none" : text;
 }
 
 std::vector<Figure> Report::figures() const {

@@ -3,7 +3,9 @@
 
 #include "tables/paper.hpp"
 
-#include <pzsim/pzsim.hpp>
+#include <pzsim/leak_check.hpp>
+
+#include <set>
 
 namespace pzsim::tables {
 
@@ -16,7 +18,9 @@ struct Figure {
     unsigned samples;
     std::string checked_by;
     bool is_right;
-    uint64_t clock_hz; // the paper's
+    uint64_t clock_hz;        // the paper's
+    std::set<LeakKind> leaks; // of the whole kernel, in the first sample
+    bool leaks_more_than_promised;
 
     std::string_view role() const { return cell.calibrates.empty() ? "predicted" : "calibrated"; }
     // In percent of the paper's figure, if there is one.
@@ -24,6 +28,9 @@ struct Figure {
     // If the unit is cycles.
     std::optional<double> seconds() const;
 };
+
+// Such as "branch address", or "none".
+std::string leaks_text(const std::set<LeakKind>& leaks);
 
 struct MeasuredTable {
     std::string title, prefix;

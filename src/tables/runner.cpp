@@ -192,6 +192,9 @@ KernelRun run_kernel(const MachineConfig& config, const Code& code, const Task& 
     machine.measure(code.function);
     for (const std::string& symbol : settings.measure) machine.measure(symbol);
 
+    std::optional<LeakCheck> check;
+    if (settings.checks_leaks) check.emplace(machine);
+
     const Stop stop = run_to_end(machine, settings);
     if (scratchpad) scratchpad->check_stack(machine, stop.reason);
     if (stop.reason != StopReason::Exit) throw Unfinished{stop.message, stop.reason == StopReason::CycleLimit};
@@ -209,6 +212,10 @@ KernelRun run_kernel(const MachineConfig& config, const Code& code, const Task& 
     for (const std::string& symbol : settings.measure) {
         if ((run.regions[symbol] = machine.regions().at(symbol)).calls == 0)
             throw Error{fmt::format("--measure {}: this variant never calls it; give a function that it does", symbol)};
+    }
+    if (check) {
+        run.findings = check->findings();
+        run.has_read_secret = check->has_read_secret();
     }
     return run;
 }

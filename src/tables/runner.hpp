@@ -3,7 +3,7 @@
 
 #include "tables/kernel.hpp"
 
-#include <pzsim/pzsim.hpp>
+#include <pzsim/leak_check.hpp>
 
 namespace pzsim::tables {
 
@@ -30,6 +30,7 @@ struct RunSettings {
     std::function<void(uint64_t)> progress{};
     // Gets what the guest prints.
     std::function<void(std::string_view)> console{};
+    bool checks_leaks = false;
 };
 
 struct KernelRun {
@@ -38,6 +39,8 @@ struct KernelRun {
     std::map<std::string, Region> regions;
     Counters counters;       // of the whole program, start-up included
     size_t scratchpad_bytes; // operands and stack; 0 outside the zone
+    std::vector<Finding> findings{};
+    bool has_read_secret = false;
 
     bool is_right() const { return outputs == expected; }
 };

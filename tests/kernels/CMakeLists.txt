@@ -4,6 +4,7 @@ find_path(PZSIM_NIST_VECTORS ciphers/AES/ECB/ECBGFSbox128.rsp PATHS /usr/lib/pyt
 pzsim_add_tests(kernels
   SOURCES
     commands_test.cpp
+    leaks_test.cpp
     public_key_test.cpp
     vectors_test.cpp
   LIBRARIES pzsim_tables)

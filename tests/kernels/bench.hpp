@@ -20,9 +20,11 @@ public:
           code_(tables::Code::bundled(kernel_, kernel_.variant(variant), machine_)) {}
 
     // Requires that GMP or OpenSSL agrees.
-    tables::KernelRun run(const std::vector<std::string>& inputs, bool decrypt = false) const {
+    tables::KernelRun run(const std::vector<std::string>& inputs, bool decrypt = false,
+                          bool checks_leaks = false) const {
         INFO(fmt::format("{} on {}: {:.600}", code_.function, machine_.name(), fmt::to_string(fmt::join(inputs, " "))));
-        tables::KernelRun result = tables::run_kernel(machine_, code_, kernel_.task(inputs, decrypt), {});
+        tables::KernelRun result =
+            tables::run_kernel(machine_, code_, kernel_.task(inputs, decrypt), {.checks_leaks = checks_leaks});
         REQUIRE(result.outputs == result.expected);
         return result;
     }

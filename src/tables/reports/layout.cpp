@@ -61,7 +61,7 @@ Grid lay_out(const MeasuredTable& table) {
     Grid grid{{table.prefix, "paper", table.machines.front(), "off by", "range"}, {}, {}};
     if (sample.seconds()) grid.header.push_back(fmt::format("at {:g} MHz", double(sample.clock_hz) / 1e6));
     grid.header.insert(grid.header.end(), table.machines.begin() + 1, table.machines.end());
-    grid.header.emplace_back("checked by");
+    grid.header.insert(grid.header.end(), {"checked by", "leaks"});
 
     for (const std::vector<Figure>& row : table.rows) {
         const Figure& first = row.front();
@@ -78,6 +78,9 @@ Grid lay_out(const MeasuredTable& table) {
             if (first.seconds()) line.push_back(ran ? time_text(*first.seconds()) : "");
         }
         line.push_back(std::ranges::all_of(row, &Figure::is_right) ? first.checked_by : "WRONG");
+        std::set<LeakKind> leaks;
+        for (const Figure& figure : row) leaks.insert(figure.leaks.begin(), figure.leaks.end());
+        line.push_back(leaks_text(leaks));
         grid.rows.push_back(std::move(line));
     }
     return grid;

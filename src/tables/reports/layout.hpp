@@ -16,7 +16,7 @@ struct Grid {
     std::vector<std::string> notes; // each starts with the mark that its rows have
 
     // Numbers stand to the right.
-    bool is_number(size_t column) const { return column > 0 && column + 1 < header.size(); }
+    bool is_number(size_t column) const { return column > 0 && column + 2 < header.size(); }
 };
 
 Grid lay_out(const MeasuredTable& table);

@@ -129,17 +129,17 @@ std::string as_latex(const Report& report) {
 
 std::string as_csv(const Report& report) {
     std::string text =
-        "id,machine,paper,measured,unit,difference_percent,least,most,samples,seconds,checked_by,correct,"
+        "id,machine,paper,measured,unit,difference_percent,least,most,samples,seconds,checked_by,correct,leaks,"
         "role,note,seed,compiler,flags,settings\n";
     for (const Figure& figure : report.figures()) {
         const Cell& cell = figure.cell;
         const UsedMachine& used = report.machine(figure.machine);
-        text += fmt::format("{},{},{},{},{},{},{},{},{},{},{},{},{},{},{},{}\n", cell.id, csv(figure.machine),
+        text += fmt::format("{},{},{},{},{},{},{},{},{},{},{},{},{},{},{},{},{}\n", cell.id, csv(figure.machine),
                             cell.paper ? std::to_string(*cell.paper) : "", figure.measured, cell.unit,
                             cell.paper ? fmt::format("{:.1f}", *figure.difference()) : "", figure.least, figure.most,
                             figure.samples, figure.seconds() ? fmt::format("{}", *figure.seconds()) : "",
-                            figure.checked_by, figure.is_right, figure.role(), csv(cell.note), report.seed,
-                            joined({used.compiler, used.flags, settings_text(used.config)}, csv, ","));
+                            figure.checked_by, figure.is_right, leaks_text(figure.leaks), figure.role(), csv(cell.note),
+                            report.seed, joined({used.compiler, used.flags, settings_text(used.config)}, csv, ","));
     }
     return text;
 }
