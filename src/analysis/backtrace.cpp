@@ -2,6 +2,8 @@
 
 #include "analysis/known_values.hpp"
 
+#include <set>
+
 namespace pzsim {
 namespace {
 
@@ -36,7 +38,8 @@ std::vector<CodePlace> backtrace(const System& system, const SourceMap& sources,
     const Core& core = system.spec.core();
     auto& [pc, registers] = state;
     std::vector<CodePlace> stack;
-    for (size_t depth = 0; depth < max_frames; ++depth) {
+    std::set<std::pair<Address, Address>> seen; // a wrong rule can lead in a circle
+    for (size_t depth = 0; depth < max_frames && seen.emplace(pc, registers[core.stack_pointer]).second; ++depth) {
         // What follows a call may belong to another line, or to another function.
         const Address within = depth == 0 ? pc : pc - 1;
         for (CodePlace& place : sources.places(within)) {

@@ -3,6 +3,8 @@
 
 #include <nlohmann/json.hpp>
 
+#include <set>
+
 using namespace pzsim::test;
 using Json = nlohmann::json;
 
@@ -101,4 +103,44 @@ TEST_CASE("an allow list accepts findings by function or by line, however it was
         CHECK_THAT(finished.errors, contains("allow:1 allows nothing"));
     }
     CHECK(check("").status == 1);
+}
+
+TEST_CASE("a secret operand is a latency finding only on a machine where the time depends on it") {
+    const ScratchFolder folder;
+    const std::string source = folder.write("timed.c", R"(#include <pzsim/firmware.h>
+volatile unsigned key = 5, product;
+PZ_LOCAL volatile unsigned words[2], word;
+int main(void) {
+    product = product * key * key;
+    word = *(volatile unsigned*)((volatile char*)words + (key & 3));
+})");
+    REQUIRE(run_pzsim({"cc", source, "-o", folder.path("timed.elf")}).status == 0);
+    const auto lines_found = [&](const std::string& setting) {
+        const Finished finished =
+            run_pzsim({"check", folder.path("timed.elf"), "--secret", "key", "--json", "-", "--set", setting});
+        const Json document = Json::parse(finished.output);
+        std::set<int> lines;
+        for (const Json& finding : document["findings"]) {
+            CHECK(finding["kind"] == "latency");
+            lines.insert(finding["line"].get<int>());
+        }
+        return lines;
+    };
+    CHECK(lines_found("zone.enabled=true").empty());
+    CHECK(lines_found("timing.multiply.operand_cycles=significant_bytes") == std::set{5});
+    CHECK(lines_found("data_port.misaligned=split") == std::set{6});
+}
+
+TEST_CASE("a call stack leads out of pz_zone_call") {
+    const ScratchFolder folder;
+    const std::string source = folder.write("nested.c", R"(#include <pzsim/firmware.h>
+volatile unsigned char key = 5, table[256];
+static void inside(void* unused) { table[key] = 1; }
+int main(void) { pz_zone_call(inside, 0); return 0; })");
+    REQUIRE(run_pzsim({"cc", source, "-o", folder.path("nested.elf")}).status == 0);
+    const Finished finished = run_pzsim({"check", folder.path("nested.elf"), "--secret", "key", "--json", "-"});
+    const Json stack = Json::parse(finished.output)["findings"][0]["stack"];
+    CHECK(stack[0]["function"] == "inside");
+    CHECK(stack[1]["function"] == "pz_zone_call");
+    CHECK(stack[2]["function"] == "main");
 }

@@ -124,6 +124,12 @@ private:
     Shadow through_address(const MicroOp& access, Shadow data) {
         const Shadow address = shadows_[access.input[0]];
         leak(LeakKind::Address, {unless_in_scratchpad(access, address.mask), address.label});
+        if (tracking_.time_depends_on_alignment && access.bytes > 1) {
+            // Outside the scratchpad, the finding above says it all.
+            const ValueId low_bits = w_.both(32, address.mask, w_.constant(3));
+            leak(LeakKind::Latency,
+                 {w_.binary(Opcode::Xor, 32, low_bits, unless_in_scratchpad(access, low_bits)), address.label});
+        }
         const ValueId all =
             w_.constant(UINT64_MAX >> (64 - (access.opcode == Opcode::Load ? 8 * access.bytes : access.bits)));
         return {w_.select(access.bits, w_.any(32, address.mask), all, data.mask),

@@ -35,6 +35,7 @@ enum Notice : uint8_t {
 struct Tracking {
     AddressRange scratchpad;
     uint32_t stack_pointer_offset = 0;
+    bool time_depends_on_alignment = false;
     bool awaits_first_read = true;
     bool has_labels = false;
     bool has_zone_secrets = false;

@@ -11,6 +11,8 @@ Tracker::Tracker(System& system, std::function<std::vector<CodePlace>()> call_st
     for (const MemorySpec& memory : system.spec.memories)
         if (memory.is_local) tracking_.scratchpad = memory.range;
     tracking_.stack_pointer_offset = system.spec.instructions.registers()[system.spec.core().stack_pointer].offset;
+    tracking_.time_depends_on_alignment =
+        system.spec.pipeline.config().data_port.misaligned == DataPortConfig::Misaligned::Split;
     system.code.instrument = [this](CachedInstruction& instruction) { instrument(instruction); };
     system.on_notice = [this](uint8_t code, uint32_t first, uint32_t second) { notice(code, first, second); };
     system.on_write = [this](AddressRange range) { forget_overwritten(range); };
@@ -20,6 +22,8 @@ Tracker::Tracker(System& system, std::function<std::vector<CodePlace>()> call_st
 void Tracker::instrument(CachedInstruction& instruction) const {
     const auto known = sites_.find(instruction.pc);
     Site site = known == sites_.end() ? Site{} : known->second;
+    site.time_depends_on_data =
+        instruction.timing.operand_cycles != OperandCycles::None || instruction.timing.zero_cycles > 0;
     add_shadows(instruction.program, tracking_, site);
 
     // An instruction that is itself secret decides what runs.

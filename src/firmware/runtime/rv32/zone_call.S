@@ -1,5 +1,6 @@
 #include "../stack_guard.inc"
 
+    .cfi_sections .debug_frame
     .section .text.pz_zone_call, "ax"
     .globl pz_zone_call
     .type pz_zone_call, @function
