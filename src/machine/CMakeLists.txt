@@ -18,11 +18,12 @@ target_link_libraries(pzsim_machine
   PUBLIC pzsim_pipeline
   PRIVATE pzsim_isa tomlplusplus::tomlplusplus PkgConfig::libelf)
 
+# The order matters: without --machine, `pzsim cc` and `pzsim kernel` take the first that will do.
 set(presets
-  cv32e40p
-  ibex
-  vexriscv
   zone
-  zone-xtensa)
+  zone-xtensa
+  vexriscv
+  ibex
+  cv32e40p)
 list(TRANSFORM presets REPLACE ".+" "${CMAKE_CURRENT_SOURCE_DIR}/presets/\\0.toml")
 pzsim_embed(pzsim_machine presets ${presets})
