@@ -1,10 +1,15 @@
 # The instruction sets see the public headers and nothing of src/.
 add_library(pzsim_isa STATIC
+  rv32/atomics.cpp
   rv32/base.cpp
+  rv32/bit_manipulation.cpp
   rv32/compressed.cpp
   rv32/core.cpp
+  rv32/crypto_bits.cpp
   rv32/csr.cpp
+  rv32/isa_string.cpp
   rv32/multiply.cpp
+  rv32/scalar_crypto.cpp
   rv32/system.cpp
   xtensa/computation.cpp
   xtensa/control.cpp

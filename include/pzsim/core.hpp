@@ -5,6 +5,7 @@
 
 #include <optional>
 #include <span>
+#include <string>
 #include <string_view>
 #include <vector>
 
@@ -14,6 +15,13 @@ namespace pzsim {
 struct SecretMark {
     bool is_secret;
     uint16_t address, size; // general registers
+};
+
+// The setting core.NAME, whose value the register NAME holds from before reset. If `most` is 1, it is true or false.
+struct CoreSetting {
+    std::string_view name;
+    uint32_t fallback;
+    uint32_t most;
 };
 
 struct Core {
@@ -48,6 +56,15 @@ struct Core {
     // Runs before an instruction after PZ_SERVICE_POLL_AT or a change of the interrupt lines. Raises PZ_TRAP_INTERRUPT
     // if one is due. Unlike an instruction's, its register writes hold even then.
     void (*poll)(uop::Builder& b);
+
+    // The rest is optional.
+    std::span<const CoreSetting> settings{};
+    std::string_view usual_isa{}; // for firmware that does not say, if that is not `name`
+    // What an ISA string may gain as "_NAME", and the spelling that compilers take for such a string.
+    std::span<const std::string_view> extension_names{};
+    std::string (*plain_isa)(std::string_view isa) = nullptr;
+    // Why a word that no further extension has is illegal, and the cure; or "".
+    std::string_view (*explain_illegal)(uint32_t word) = nullptr;
 };
 
 } // namespace pzsim

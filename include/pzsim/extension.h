@@ -86,7 +86,11 @@ typedef enum pz_service {
     PZ_SERVICE_SEMIHOSTING,     /* (operation, argument) */
     PZ_SERVICE_INTERRUPT_LINES, /* () the lines that devices hold high */
     PZ_SERVICE_POLL_AT,         /* (cycle) looks for interrupts again once that many cycles have passed; 0 is now */
-    PZ_SERVICE_IDLE             /* (bit) while looking for interrupts: if set, sleeps until the next event */
+    PZ_SERVICE_IDLE,            /* (bit) while looking for interrupts: if set, sleeps until the next event */
+    PZ_SERVICE_AWAIT,           /* (lines) those of them that are high; looks for interrupts again when one rises */
+    PZ_SERVICE_PRIVILEGE,       /* (bit, bit) whether fetches, and loads and stores, have only a user's rights */
+    PZ_SERVICE_READ_PMP,        /* (CSR number) a register of RISC-V's physical memory protection */
+    PZ_SERVICE_WRITE_PMP        /* (CSR number, value, the number of entries that exist) */
 } pz_service;
 
 /* Register writes take effect when the instruction completes: a read always sees the old value, and a trap drops them.

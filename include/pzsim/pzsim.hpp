@@ -34,7 +34,8 @@ public:
 
     const std::string& name() const;
     const std::string& description() const;
-    std::string_view core() const; // "rv32" or "xtensa"
+    std::string_view core() const;  // "rv32" or "xtensa"
+    const std::string& isa() const; // core.isa, as compilers spell it
     // Every setting by its dotted key, defaults included.
     const std::map<std::string, Setting>& settings() const;
     // A whole-number setting, or none if this machine has no such key.
@@ -62,17 +63,27 @@ struct CodePlace {
     bool operator==(const CodePlace&) const = default;
 };
 
-// An ELF executable, read and checked.
+// Such as "0x80000010 in main (main.c:4)".
+std::string describe(const CodePlace& place);
+
+struct Placement {
+    std::optional<Address> load_address{}; // marks the file as a raw binary
+    std::optional<Address> entry{};        // by default the file's own, or else its lowest address
+};
+
+// An ELF executable, an Intel HEX file or a raw binary, read and checked.
 class Firmware {
 public:
-    static Firmware open(const std::filesystem::path& path);
+    static Firmware open(const std::filesystem::path& path, const Placement& placement = {});
     // `name` stands for the file in messages.
-    static Firmware from_bytes(std::string name, std::span<const uint8_t> bytes);
+    static Firmware from_bytes(std::string name, std::span<const uint8_t> bytes, const Placement& placement = {});
 
     std::string_view core() const;
     std::string_view default_machine() const;
     // Throws if there is none, and suggests the nearest name.
     const Symbol& symbol(std::string_view name) const;
+    // The text of a machine file that has its ISA, its memory, and stubs for the registers that it seems to use.
+    std::string draft_machine() const;
     // Passes on a listing of the code, a line at a time, with the instructions that `machine` has.
     void disassemble(const MachineConfig& machine, const std::function<void(std::string_view)>& line) const;
 
@@ -89,8 +100,9 @@ Engine default_engine();
 enum class StopReason {
     CycleLimit, // the run can go on
     Exit,
-    Fault, // a trap with no handler
-    Stuck  // the guest can never go on
+    Fault,  // a trap with no handler
+    Stuck,  // the guest can never go on, unless its memory or its registers are written
+    Reached // an address given to stop_at()
 };
 
 struct Stop {
@@ -132,6 +144,10 @@ struct Console {
     // Fills some of the buffer and returns how much; 0 at the end of the input.
     std::function<size_t(std::span<char>)> input{};
     std::vector<std::string> arguments{};
+    // Whether `input` would return at once, as is assumed without this. A guest that polls for input goes on meanwhile.
+    std::function<bool()> input_is_ready{};
+    // The guest may use the files under this folder, and no others.
+    std::optional<std::filesystem::path> folder{};
 };
 
 class Machine {
@@ -147,7 +163,11 @@ public:
 
     // Runs for exactly `cycles` more cycles unless the guest ends first.
     Stop run(uint64_t cycles = std::numeric_limits<uint64_t>::max());
+    // Ends the run when control reaches the address, before the instruction there.
+    void stop_at(Address address);
     Counters counters() const;
+    // In bytes, of the first stack that the guest made a frame on.
+    uint32_t peak_stack() const;
 
     // Counts the calls of a function of the loaded firmware from now on. This changes no count.
     void measure(std::string_view symbol);
@@ -155,6 +175,10 @@ public:
 
     // The present place, then the calls that led to it, inlined ones included.
     std::vector<CodePlace> backtrace() const;
+    // The present instruction, the backtrace and the registers, as indented lines.
+    std::string describe_state() const;
+    // What may explain a bad end: the last fault that went to the guest's own handler, and a file that it was denied.
+    std::vector<std::string> clues() const;
 
     // Reports each instruction as it executes, with the cycle in which it will retire. This changes no count, but
     // the machine runs at the speed of the reference engine until an empty function is set.

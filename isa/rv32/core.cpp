@@ -1,9 +1,7 @@
-// RV32 as a base core: its ISA strings, its registers, and how it takes traps and interrupts.
+// RV32 as a base core: its settings, its registers, and how it takes traps and interrupts.
 #include "catalog.hpp"
 #include "csr.hpp"
-#include "extensions.hpp"
-
-#include <string>
+#include "isa_string.hpp"
 
 namespace pzsim::rv32 {
 namespace {
@@ -15,33 +13,18 @@ constexpr std::array<std::string_view, 32> register_names{
 // GCC hands out a5 to a0 first, and keeps what lives across calls in s0 and s1.
 constexpr std::array<uint16_t, 12> busiest_registers{15, 14, 10, 2, 11, 13, 8, 12, 9, 1, 18, 16};
 
-// The single-letter extensions of an ISA string, as the bits of misa.
-uint32_t letters_of(std::string_view isa) {
-    uint32_t letters = 0;
-    for (const char letter : isa.substr(4, isa.find_first_of("_z") - 4)) letters |= 1U << (letter - 'a') % 32U;
-    return letters;
-}
+constexpr std::array<CoreSetting, 3> settings{{{"user_mode", 1, 1}, {"pmp_entries", 16, 16}, {"stub_csrs", 0, 1}}};
 
-std::vector<const pz_extension*> extensions(std::string_view isa) {
-    if (!isa.starts_with("rv32")) return {};
-    std::string_view rest = isa.substr(4);
-    const auto take = [&](std::string_view name) {
-        const size_t separator = rest.starts_with('_') && name.size() > 1 ? 1 : 0;
-        const bool found = rest.substr(separator).starts_with(name);
-        if (found) rest.remove_prefix(separator + name.size());
-        return found;
-    };
-    const bool has_base = take("i");
-    const bool has_multiply = take("m");
-    const bool has_compressed = take("c");
-    take("zicsr");
-    take("zifencei");
-    if (!has_base || !rest.empty()) throw std::invalid_argument{"use rv32i, rv32im, rv32ic or rv32imc"};
-
-    std::vector result{&machine_mode, has_compressed ? &base_beside_compressed : &base};
-    if (has_multiply) result.push_back(&multiply);
-    if (has_compressed) result.push_back(&compressed);
-    return result;
+std::string_view explain_illegal(uint32_t word) {
+    const uint32_t opcode = word & 0x7f;
+    const bool is_long_float = opcode == 0x07 || opcode == 0x27 || opcode == 0x53 || (opcode & 0x73) == 0x43;
+    if (word % 4 == 3 ? is_long_float : word % 2 == 0 && (word & 0x6000) != 0 && (word & 0x6000) != 0x4000)
+        return "it is a floating-point instruction, and pzsim has none; build with -march=rv32imc -mabi=ilp32";
+    if (word == 0 || word == 0xc000'1073) return "zeroed memory and 'unimp' always trap; check how control got here";
+    if (opcode != 0x73) return "";
+    if ((word & 0x3000) != 0 && !find_csr(word >> 20))
+        return "the machine lacks that CSR; with --set core.stub_csrs=true, such CSRs read as 0";
+    return "it needs another privilege mode, or writes a read-only CSR; pzsim has machine mode and user mode";
 }
 
 // "slt zero, address, size" for a secret, and "sltu" for what is public.
@@ -52,7 +35,7 @@ std::optional<SecretMark> secret_mark(uint32_t word) {
 
 void reset(Builder& b, std::string_view isa) {
     constexpr uint32_t has_32_bits = 1U << 30;
-    b.write(misa, has_32_bits | letters_of(isa));
+    b.write(misa, b.read(user_mode) << ('u' - 'a') | (has_32_bits | letters_of(isa)));
     b.write(mstatus, status::came_from_machine_mode);
 }
 
@@ -72,10 +55,17 @@ uint32_t exception_code(pz_trap trap) {
 
 void enter_trap(Builder& b, pz_trap trap, U32 pc, U32 detail) {
     const bool is_interrupt = trap == PZ_TRAP_INTERRUPT;
+    const Bit was_user = b.read(in_user_mode);
+    const uint32_t code_from_user = trap == PZ_TRAP_SYSTEM_CALL ? 8 : exception_code(trap);
+    const U32 code = select(was_user, b.u32(code_from_user), exception_code(trap));
     b.write(mepc, pc);
-    b.write(mcause, is_interrupt ? detail | 1U << 31 : b.u32(exception_code(trap)));
+    b.write(mcause, is_interrupt ? detail | 1U << 31 : code);
     b.write(mtval, is_interrupt ? b.u32(0) : detail);
-    b.write(mstatus, (b.read(mstatus) & status::interrupts_on) << 4 | status::came_from_machine_mode);
+    b.write(reservation, 0);
+    const U32 old = b.read(mstatus);
+    const U32 kept = old & (status::data_as_before | status::user_may_not_wait);
+    const U32 old_mode = select(was_user, b.u32(0), status::came_from_machine_mode);
+    set_status(b, kept | old_mode | (old & status::interrupts_on) << 4, b.u32(0));
     const U32 vector = b.read(mtvec);
     const U32 entry = is_interrupt ? select(vector & 1, detail << 2, 0) : b.u32(0);
     b.jump_if(b.read(has_handler), (vector & ~3U) + entry);
@@ -85,14 +75,16 @@ void poll(Builder& b) {
     constexpr uint32_t software = 3;
     constexpr uint32_t timer = 7;
     constexpr uint32_t external = 11;
-    const U32 due = low_word(b.service(PZ_SERVICE_INTERRUPT_LINES)) & b.read(mie);
+    const Bit is_open = b.read(in_user_mode) | (b.read(mstatus) & status::interrupts_on).differs(0);
+    const U32 awaited = select(is_open | b.read(waiting), b.read(mie), 0);
+    const U32 due = low_word(b.service(PZ_SERVICE_AWAIT, awaited));
     const Bit still_waiting = b.read(waiting) & due.equals(0);
     b.write(waiting, still_waiting);
     b.service(PZ_SERVICE_IDLE, still_waiting);
 
     U32 most_urgent = b.u32(timer);
     for (const uint32_t line : {software, external}) most_urgent = select(due >> line & 1, b.u32(line), most_urgent);
-    b.trap_if(due.differs(0) & (b.read(mstatus) & status::interrupts_on).differs(0), PZ_TRAP_INTERRUPT, most_urgent);
+    b.trap_if(due.differs(0) & is_open, PZ_TRAP_INTERRUPT, most_urgent);
 }
 
 } // namespace
@@ -101,7 +93,7 @@ constexpr Core core{
     .name = "rv32",
     .elf_machine = 243,
     .default_preset = "zone",
-    .extensions = extensions,
+    .extensions = extensions_of,
     .register_names = register_names,
     .zero_register = 0,
     .stack_pointer = 2,
@@ -113,6 +105,11 @@ constexpr Core core{
     .reset = reset,
     .enter_trap = enter_trap,
     .poll = poll,
+    .settings = settings,
+    .usual_isa = "rv32imac",
+    .extension_names = extension_names,
+    .plain_isa = plain_isa,
+    .explain_illegal = explain_illegal,
 };
 
 } // namespace pzsim::rv32

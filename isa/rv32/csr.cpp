@@ -1,5 +1,7 @@
 #include "csr.hpp"
 
+#include <span>
+
 namespace pzsim::rv32 {
 namespace {
 
@@ -53,8 +55,12 @@ void write_inhibit(const Builder& b, U32 value) {
 }
 
 void write_status(const Builder& b, U32 value) {
-    b.write(mstatus, (value & (status::interrupts_on | status::interrupts_were_on)) | status::came_from_machine_mode);
-    poll_interrupts(b);
+    using namespace status;
+    const Bit has_user = b.read(user_mode);
+    const Bit from_user = has_user & (value & came_from_machine_mode).differs(came_from_machine_mode);
+    const U32 writable =
+        select(has_user, b.u32(data_as_before | user_may_not_wait), 0) | (interrupts_on | interrupts_were_on);
+    set_status(b, (value & writable) | select(from_user, b.u32(0), came_from_machine_mode), b.u32(0));
 }
 
 void write_enables(const Builder& b, U32 value) {
@@ -78,13 +84,21 @@ constexpr Csr csrs[] = {
     {0x301, "misa", read_plain<misa>, nullptr},
     {0x304, "mie", read_plain<mie>, write_enables},
     {0x305, "mtvec", read_plain<mtvec>, write_vector},
+    {0x306, "mcounteren", read_plain<mcounteren>, [](const Builder& b, U32 value) { b.write(mcounteren, value & 7); },
+     &user_mode},
+    {0x30a, "menvcfg", read_zero, nullptr, &user_mode},
     {0x310, "mstatush", read_zero, nullptr},
+    {0x31a, "menvcfgh", read_zero, nullptr, &user_mode},
     {0x320, "mcountinhibit", read_plain<mcountinhibit>, write_inhibit},
     {0x340, "mscratch", read_plain<mscratch>, write_plain<mscratch>},
     {0x341, "mepc", read_plain<mepc>, write_exception_pc},
     {0x342, "mcause", read_plain<mcause>, write_plain<mcause>},
     {0x343, "mtval", read_plain<mtval>, write_plain<mtval>},
     {0x344, "mip", [](const Builder& b) { return low_word(b.service(PZ_SERVICE_INTERRUPT_LINES)); }, nullptr},
+    // A tdata1 of 0 says that there is no trigger.
+    {0x7a0, "tselect", read_zero, nullptr},
+    {0x7a1, "tdata1", read_zero, nullptr},
+    {0x7a2, "tdata2", read_zero, nullptr},
     {0xb00, "mcycle", read_counter<cycles, 0>, write_counter<cycles, 0>},
     {0xb02, "minstret", read_counter<retired, 0>, write_counter<retired, 0>},
     {0xb80, "mcycleh", read_counter<cycles, 32>, write_counter<cycles, 32>},
@@ -102,17 +116,58 @@ constexpr Csr csrs[] = {
     {0xf15, "mconfigptr", read_zero, nullptr},
 };
 
-bool is_performance_monitor(uint32_t number) {
+template <uint32_t Number>
+constexpr Csr protection_csr(const char* name) {
+    return {Number, name, [](const Builder& b) { return low_word(b.service(PZ_SERVICE_READ_PMP, b.u32(Number))); },
+            [](const Builder& b, U32 value) {
+                b.service(PZ_SERVICE_WRITE_PMP, b.u32(Number), value, b.read(pmp_entries));
+            }};
+}
+
+constexpr Csr protection_csrs[] = {
+    protection_csr<0x3a0>("pmpcfg0"),   protection_csr<0x3a1>("pmpcfg1"),   protection_csr<0x3a2>("pmpcfg2"),
+    protection_csr<0x3a3>("pmpcfg3"),   protection_csr<0x3b0>("pmpaddr0"),  protection_csr<0x3b1>("pmpaddr1"),
+    protection_csr<0x3b2>("pmpaddr2"),  protection_csr<0x3b3>("pmpaddr3"),  protection_csr<0x3b4>("pmpaddr4"),
+    protection_csr<0x3b5>("pmpaddr5"),  protection_csr<0x3b6>("pmpaddr6"),  protection_csr<0x3b7>("pmpaddr7"),
+    protection_csr<0x3b8>("pmpaddr8"),  protection_csr<0x3b9>("pmpaddr9"),  protection_csr<0x3ba>("pmpaddr10"),
+    protection_csr<0x3bb>("pmpaddr11"), protection_csr<0x3bc>("pmpaddr12"), protection_csr<0x3bd>("pmpaddr13"),
+    protection_csr<0x3be>("pmpaddr14"), protection_csr<0x3bf>("pmpaddr15"),
+};
+
+// The performance monitors, and the PMP entries past the sixteenth.
+bool is_wired_to_zero(uint32_t number) {
     const uint32_t group = number & ~31U;
-    return number % 32 >= 3 && (group == 0x320 || group == 0xb00 || group == 0xb80);
+    const bool is_monitor = group == 0x320 || group == 0xb00 || group == 0xb80 || group == 0xc00 || group == 0xc80;
+    return (is_monitor && number % 32 >= 3) || (number >= 0x3a0 && number < 0x3f0);
 }
 
 } // namespace
 
 std::optional<Csr> find_csr(uint32_t number) {
-    if (const Csr* csr = std::ranges::find(csrs, number, &Csr::number); csr != std::end(csrs)) return *csr;
-    if (is_performance_monitor(number)) return Csr{number, nullptr, read_zero, nullptr};
+    for (const std::span<const Csr> table : {std::span<const Csr>{csrs}, {protection_csrs}})
+        if (const auto csr = std::ranges::find(table, number, &Csr::number); csr != table.end()) return *csr;
+    if (is_wired_to_zero(number)) return Csr{number, nullptr, read_zero, nullptr};
     return std::nullopt;
+}
+
+Csr stub_csr(uint32_t number) {
+    return {number, nullptr, read_zero, nullptr, &stub_csrs};
+}
+
+Bit is_forbidden_to_user(const Builder& b, uint32_t number) {
+    const bool is_counter = (number & ~0x9fU) == 0xc00;
+    return is_counter ? ~b.read(mcounteren) >> number % 32 & 1 : b.u32((number & 0x300) != 0 ? 1 : 0);
+}
+
+void set_status(const Builder& b, U32 value, Bit is_user) {
+    b.write(mstatus, value);
+    b.write(in_user_mode, is_user);
+    const Bit data_as_user =
+        (value & (status::data_as_before | status::came_from_machine_mode)).equals(status::data_as_before);
+    // With no entries at all, user mode may use all memory.
+    const Bit is_guarded = b.read(pmp_entries).differs(0);
+    b.service(PZ_SERVICE_PRIVILEGE, is_user & is_guarded, (is_user | data_as_user) & is_guarded);
+    poll_interrupts(b);
 }
 
 } // namespace pzsim::rv32

@@ -23,6 +23,7 @@ inline constexpr pz_operand signed_i = number('i', PZ_OPERAND_SIGNED);
 
 inline constexpr Format none{"", {}};
 inline constexpr Format r{"{d}, {a}, {b}", {reg('d'), reg('a'), reg('b')}};
+inline constexpr Format unary{"{d}, {a}", {reg('d'), reg('a')}};
 inline constexpr Format i{"{d}, {a}, {i}", {reg('d'), reg('a'), signed_i}};
 inline constexpr Format shift{"{d}, {a}, {i}", {reg('d'), reg('a'), number('i', PZ_OPERAND_UNSIGNED)}};
 inline constexpr Format load{"{d}, {i}({a})", {reg('d'), reg('a'), signed_i}};
@@ -33,19 +34,36 @@ inline constexpr Format upper{"{d}, {i}", {reg('d'), number('i', PZ_OPERAND_HEX)
 
 } // namespace format
 
+using Binary = U32 (*)(U32, U32);
+
 template <pz_op Op>
-struct OnRegisters {
+U32 computed(U32 a, U32 b) {
+    return a.compute(Op, b.handle());
+}
+
+template <pz_op Comparison>
+U32 first_if(U32 a, U32 b) {
+    return select(computed<Comparison>(a, b), a, b);
+}
+
+template <U32 (*Function)(U32)>
+struct OfOne {
+    void operator()(Builder& b, const Operands& op) const { b.write(op.d, Function(b.read(op.a))); }
+};
+
+// The second operand is rb or i: the one that a format lacks is 0.
+template <Binary Function>
+struct OfTwo {
     void operator()(Builder& b, const Operands& op) const {
-        b.write(op.d, b.read(op.a).compute(Op, b.read(op.b).handle()));
+        const U32 second = op.i != 0 ? b.u32(op.i) : b.read(op.b);
+        b.write(op.d, Function(b.read(op.a), second));
     }
 };
 
 template <pz_op Op>
-struct OnImmediate {
-    void operator()(Builder& b, const Operands& op) const {
-        b.write(op.d, b.read(op.a).compute(Op, b.u32(op.i).handle()));
-    }
-};
+using OnRegisters = OfTwo<computed<Op>>;
+template <pz_op Op>
+using OnImmediate = OnRegisters<Op>;
 
 template <uint32_t Bytes, bool Signed = false>
 struct Load {

@@ -21,21 +21,40 @@ constexpr Format csr_register{"{d}, {i}, {a}", {operand::reg('d'), csr_number, o
 constexpr Format csr_immediate{"{d}, {i}, {j}",
                                {operand::reg('d'), csr_number, operand::number('j', PZ_OPERAND_UNSIGNED)}};
 
+void illegal_if(const Builder& b, const Operands& op, Bit condition) {
+    b.trap_if(condition, PZ_TRAP_ILLEGAL_INSTRUCTION, b.u32(op.word));
+}
+
+struct ReturnFromTrap {
+    void operator()(Builder& b, const Operands& op) const {
+        using namespace status;
+        illegal_if(b, op, b.read(in_user_mode));
+        const U32 old = b.read(mstatus);
+        const Bit to_user = (old & came_from_machine_mode).equals(0);
+        const U32 kept = old & select(to_user, b.u32(user_may_not_wait), user_may_not_wait | data_as_before);
+        const U32 least_mode = select(b.read(user_mode), b.u32(0), came_from_machine_mode);
+        set_status(b, kept | least_mode | (old & interrupts_were_on) >> 4 | interrupts_were_on, to_user);
+        b.jump(b.read(mepc));
+    }
+};
+
 enum class Change { Replace, Set, Clear };
 
 // Serves both formats: the operand that a format lacks is 0.
 template <Change How>
 struct AccessCsr {
     void operator()(Builder& b, const Operands& op) const {
-        const auto csr = find_csr(op.i);
+        const Csr csr = find_csr(op.i).value_or(stub_csr(op.i));
         const bool writes = How == Change::Replace || op.a.index != 0 || op.j != 0;
         const bool is_read_only = op.i >> 10 == 3;
-        if (!csr || (writes && is_read_only)) return illegal(b, op);
+        if (writes && is_read_only) return illegal(b, op);
+        if (csr.needs != nullptr) illegal_if(b, op, b.read(*csr.needs) ^ 1);
+        illegal_if(b, op, b.read(in_user_mode) & is_forbidden_to_user(b, op.i));
 
-        const U32 old = csr->read(b);
+        const U32 old = csr.read(b);
         const U32 source = b.read(op.a) | op.j;
-        if (writes && csr->write != nullptr)
-            csr->write(b, How == Change::Replace ? source : How == Change::Set ? old | source : old & ~source);
+        if (writes && csr.write != nullptr)
+            csr.write(b, How == Change::Replace ? source : How == Change::Set ? old | source : old & ~source);
         b.write(op.d, old);
     }
 };
@@ -68,15 +87,10 @@ constexpr auto instructions = records({
     {"ecall",  "call the environment",    format::none,  {"000000000000 00000 000 00000 1110011"}, PZ_TIMING_SYSTEM, EnvironmentCall{}},
     {"ebreak", "breakpoint or host call", format::none,  {"000000000001 00000 000 00000 1110011"}, PZ_TIMING_SYSTEM, Breakpoint{}},
 
-    {"mret", "return from a trap", format::none, {"001100000010 00000 000 00000 1110011"}, PZ_TIMING_SYSTEM,
-     [](Builder& b, const Operands&) {
-         const U32 enabled_before = (b.read(mstatus) & status::interrupts_were_on) >> 4;
-         b.write(mstatus, enabled_before | (status::interrupts_were_on | status::came_from_machine_mode));
-         b.jump(b.read(mepc));
-         poll_interrupts(b);
-     }},
+    {"mret", "return from a trap", format::none, {"001100000010 00000 000 00000 1110011"}, PZ_TIMING_SYSTEM, ReturnFromTrap{}},
     {"wfi", "wait for an interrupt", format::none, {"000100000101 00000 000 00000 1110011"}, PZ_TIMING_SYSTEM,
-     [](Builder& b, const Operands&) {
+     [](Builder& b, const Operands& op) {
+         illegal_if(b, op, b.read(in_user_mode) & (b.read(mstatus) & status::user_may_not_wait).differs(0));
          b.write(waiting, 1);
          poll_interrupts(b);
      }},

@@ -1,7 +1,9 @@
 add_library(pzsim_analysis STATIC
   backtrace.cpp
+  fault_report.cpp
   known_values.cpp
   listing.cpp
+  machine_draft.cpp
   region_meter.cpp
   secrets/mask_rules.cpp
   secrets/shadow_pass.cpp

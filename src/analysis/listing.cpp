@@ -18,7 +18,7 @@ size_t bytes_before_next_symbol(const ElfImage& image, Address pc, size_t length
 
 void list_section(const ir::InstructionSet& set, const ElfImage& image, const ElfImage::Code& code,
                   const std::function<void(std::string_view)>& line) {
-    line(fmt::format("section {}", code.section));
+    line(code.section.empty() ? fmt::format("segment at 0x{:08x}", code.address) : "section " + code.section);
     for (size_t offset = 0; offset < code.bytes.size();) {
         const auto pc = Address(code.address + offset);
         if (const Symbol* symbol = image.code_symbol_at(pc); symbol != nullptr && symbol->address == pc) {
@@ -39,15 +39,8 @@ void list_section(const ir::InstructionSet& set, const ElfImage& image, const El
 
 void list_code(const MachineSpec& spec, const ElfImage& image, const std::function<void(std::string_view)>& line) {
     if (image.code().empty())
-        throw Error{
-            fmt::format("{}: no section is marked as code; give the file as the linker wrote it", image.name())};
+        throw Error{fmt::format("{}: nothing is marked as code; give the file as the linker wrote it", image.name())};
     for (const ElfImage::Code& code : image.code()) list_section(spec.instructions, image, code, line);
-}
-
-std::string describe_address(const ElfImage* image, Address address) {
-    const Symbol* symbol = image == nullptr ? nullptr : image->code_symbol_at(address);
-    if (symbol == nullptr) return fmt::format("0x{:08x}", address);
-    return fmt::format("0x{:08x} ({}+0x{:x})", address, symbol->name, address - symbol->address);
 }
 
 } // namespace pzsim

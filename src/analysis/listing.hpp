@@ -8,7 +8,4 @@ namespace pzsim {
 // Disassembles the executable sections, a line at a time.
 void list_code(const MachineSpec& spec, const ElfImage& image, const std::function<void(std::string_view)>& line);
 
-// Such as "0x80000010 (main+0x4)".
-std::string describe_address(const ElfImage* image, Address address);
-
 } // namespace pzsim

@@ -5,7 +5,6 @@ namespace pzsim {
 void RegionMeter::measure(const Symbol& function) {
     functions_.emplace(function.name, Function{function.address});
     system_.code.add_probe(function.address);
-    system_.on_probe = [this] { at_probe(); };
 }
 
 std::map<std::string, Region> RegionMeter::regions() const {

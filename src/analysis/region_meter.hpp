@@ -10,6 +10,7 @@ public:
     explicit RegionMeter(System& system) : system_(system) {}
 
     void measure(const Symbol& function);
+    void at_probe();
     // A call that has not returned counts up to now.
     std::map<std::string, Region> regions() const;
 
@@ -26,7 +27,6 @@ private:
         std::optional<Call> outermost{};
     };
 
-    void at_probe();
     Region total_at(const Function& function, uint64_t cycles) const;
 
     System& system_;

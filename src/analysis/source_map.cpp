@@ -28,7 +28,7 @@ public:
                 units_.push_back({range, root});
         }
         // Functions that the linker dropped still claim to lie at address 0, so those come last.
-        std::ranges::stable_partition(units_, [](const Unit& of) { return of.range.begin != 0; });
+        std::stable_partition(units_.begin(), units_.end(), [](const Unit& of) { return of.range.begin != 0; });
     }
     Debug(const Debug&) = delete;
     Debug& operator=(const Debug&) = delete;

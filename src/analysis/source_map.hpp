@@ -32,7 +32,4 @@ private:
     std::unique_ptr<Debug> debug_; // null without libdw
 };
 
-// Such as "0x80000010 in main (main.c:4)".
-std::string describe(const CodePlace& place);
-
 } // namespace pzsim

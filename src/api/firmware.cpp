@@ -1,20 +1,21 @@
 #include "analysis/listing.hpp"
+#include "analysis/machine_draft.hpp"
 #include "machine/loader.hpp"
 #include "support/input_file.hpp"
 
 namespace pzsim {
 
-Firmware Firmware::open(const std::filesystem::path& path) {
+Firmware Firmware::open(const std::filesystem::path& path, const Placement& placement) {
     constexpr size_t largest_kib = 1 << 20;
     Firmware firmware;
     firmware.image_ =
-        std::make_shared<ElfImage>(path.string(), read_input_file(path, "an ELF executable", largest_kib));
+        std::make_shared<ElfImage>(path.string(), read_input_file(path, "an ELF executable", largest_kib), placement);
     return firmware;
 }
 
-Firmware Firmware::from_bytes(std::string name, std::span<const uint8_t> bytes) {
+Firmware Firmware::from_bytes(std::string name, std::span<const uint8_t> bytes, const Placement& placement) {
     Firmware firmware;
-    firmware.image_ = std::make_shared<ElfImage>(std::move(name), std::string{bytes.begin(), bytes.end()});
+    firmware.image_ = std::make_shared<ElfImage>(std::move(name), std::string{bytes.begin(), bytes.end()}, placement);
     return firmware;
 }
 
@@ -28,6 +29,10 @@ std::string_view Firmware::default_machine() const {
 
 const Symbol& Firmware::symbol(std::string_view name) const {
     return image_->symbol(name);
+}
+
+std::string Firmware::draft_machine() const {
+    return draft_machine_file(*image_);
 }
 
 void Firmware::disassemble(const MachineConfig& machine, const std::function<void(std::string_view)>& line) const {

@@ -1,8 +1,8 @@
-#include "analysis/listing.hpp"
+#include "analysis/fault_report.hpp"
 #include "api/machine_parts.hpp"
 #include "machine/loader.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace pzsim {
 
@@ -12,7 +12,11 @@ Machine& Machine::operator=(Machine&&) noexcept = default;
 Machine::~Machine() = default;
 
 void Machine::set_console(Console console) {
-    parts_->system.console = std::move(console);
+    System& system = parts_->system;
+    system.semihosting.folder = console.folder ? std::optional{HostFolder{*console.folder}} : std::nullopt;
+    system.console = std::move(console);
+    system.input.reopen();
+    parts_->wake();
 }
 
 void Machine::load(const Firmware& firmware) {
@@ -26,11 +30,23 @@ Stop Machine::run(uint64_t cycles) {
     parts_->engine->run(system.hart.cycles + std::min(cycles, never - system.hart.cycles));
     Stop stop = system.end.value_or(Stop{StopReason::CycleLimit});
     if (!stop.message.empty()) {
-        stop.message =
-            fmt::format("the guest {} at {}: {}", stop.reason == StopReason::Fault ? "faulted" : "can never go on",
-                        describe_address(parts_->image.get(), system.hart.pc), stop.message);
+        stop.message = fmt::format(
+            "the guest {} at {}: {}", stop.reason == StopReason::Fault ? "faulted" : "can never go on",
+            describe(parts_->image ? parts_->sources().places(pc()).front() : CodePlace{pc()}), stop.message);
     }
     return stop;
+}
+
+void Machine::stop_at(Address address) {
+    System& system = parts_->system;
+    system.stops.insert(address);
+    system.code.add_probe(address);
+    parts_->follow_probes();
+    system.next_event = 0; // the hart may be there already
+}
+
+uint32_t Machine::peak_stack() const {
+    return parts_->system.stack.peak_bytes();
 }
 
 Counters Machine::counters() const {
@@ -47,6 +63,7 @@ Counters Machine::counters() const {
 void Machine::measure(std::string_view symbol) {
     if (!parts_->image) throw Error{fmt::format("can't measure '{}' yet; load the firmware first", symbol)};
     parts_->meter.measure(parts_->image->symbol(symbol));
+    parts_->follow_probes();
 }
 
 std::map<std::string, Region> Machine::regions() const {
@@ -62,6 +79,20 @@ void Machine::trace_retirements(std::function<void(const Retirement&)> report) {
     parts_->system.on_retirement = std::move(report);
 }
 
+std::string Machine::describe_state() const {
+    return parts_->image ? pzsim::describe_state(parts_->system, parts_->sources(), parts_->system.call_state()) : "";
+}
+
+std::vector<std::string> Machine::clues() const {
+    const System& system = parts_->system;
+    std::vector<std::string> result;
+    if (system.last_fault && parts_->image)
+        result.push_back(describe_handled_fault(system, parts_->sources(), *system.last_fault));
+    if (const auto& name = system.semihosting.missed_file)
+        result.push_back(fmt::format("the guest was denied the file {:?}; give it a folder with --dir DIR", *name));
+    return result;
+}
+
 void Machine::read_memory(Address address, std::span<uint8_t> bytes) const {
     parts_->check_ram(address, bytes.size());
     std::copy_n(parts_->system.memory.host() + address, bytes.size(), bytes.begin());
@@ -70,6 +101,7 @@ void Machine::read_memory(Address address, std::span<uint8_t> bytes) const {
 void Machine::write_memory(Address address, std::span<const uint8_t> bytes) {
     parts_->check_ram(address, bytes.size());
     parts_->system.write_ram(address, {reinterpret_cast<const char*>(bytes.data()), bytes.size()});
+    parts_->wake();
 }
 
 Address Machine::pc() const {
@@ -101,7 +133,7 @@ void Machine::write_register(std::string_view name, uint64_t value, unsigned par
     const Core& core = parts_->spec->core();
     if (core.zero_register && name == core.register_names[*core.zero_register]) return;
     parts_->system.memory.write_state(info.offset + 8 * part, info.part_bits(), value);
-    parts_->system.next_event = 0; // it may enable an interrupt
+    parts_->wake();
 }
 
 } // namespace pzsim

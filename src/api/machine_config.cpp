@@ -60,6 +60,10 @@ std::string_view MachineConfig::core() const {
     return spec_->core().name;
 }
 
+const std::string& MachineConfig::isa() const {
+    return spec_->isa();
+}
+
 const std::map<std::string, Setting>& MachineConfig::settings() const {
     return spec_->settings;
 }

@@ -39,6 +39,19 @@ struct Machine::Parts {
         return *found;
     }
 
+    void follow_probes() {
+        system.on_probe = [this] {
+            meter.at_probe();
+            system.check_stops();
+        };
+    }
+
+    // What the host has changed may enable an interrupt, or be what the guest waits for.
+    void wake() {
+        system.next_event = 0;
+        if (system.end && system.end->reason == StopReason::Stuck) system.end.reset();
+    }
+
     // The firmware must be loaded.
     const SourceMap& sources() { return source_map ? *source_map : source_map.emplace(*image); }
     std::vector<CodePlace> backtrace() { return pzsim::backtrace(system, sources(), system.call_state()); }

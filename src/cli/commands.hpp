@@ -11,6 +11,7 @@ constexpr int wrong_result = 1;
 constexpr int limit_reached = 124;
 constexpr int refused = 125;
 constexpr int guest_fault = 126;
+constexpr int signalled = 128; // plus the number of the signal
 } // namespace status
 
 // The flags that mean the same in every command. Empty strings were not given.
@@ -29,6 +30,10 @@ struct CommonOptions {
 
 struct RunOptions {
     std::string firmware;
+    Placement placement;
+    std::optional<std::string> folder;
+    std::vector<std::string> stop_at;
+    std::string signature;
     std::vector<std::string> arguments;
     std::vector<std::string> measure;
 };
@@ -63,6 +68,7 @@ int kernel_command(const CommonOptions& common, const KernelOptions& options);
 int tables_command(const CommonOptions& common, const TablesOptions& options);
 int cc_command(const CommonOptions& common, const std::vector<std::string>& compiler_arguments);
 int machines_command(const std::string& name);
-int disasm_command(const CommonOptions& common, const std::string& firmware);
+int draft_command(const std::string& firmware, const Placement& placement);
+int disasm_command(const CommonOptions& common, const std::string& firmware, const Placement& placement);
 
 } // namespace pzsim::cli

@@ -1,5 +1,6 @@
 #include "cli/findings.hpp"
 
+#include "cli/output.hpp"
 #include "support/text.hpp"
 
 #include <fmt/format.h>
@@ -35,14 +36,9 @@ std::filesystem::path shown_path(const std::string& file) {
     return relative.empty() || *relative.begin() == ".." ? path : relative;
 }
 
-std::string place_text(const CodePlace& place) {
-    const std::string source =
-        place.file.empty() ? "" : fmt::format(" ({}:{})", shown_path(place.file).string(), place.line);
-    return fmt::format("0x{:08x}{}{}{}", place.pc, place.function.empty() ? "" : " in ", place.function, source);
-}
-
-Json place_json(const CodePlace& place) {
-    return {{"pc", place.pc}, {"function", place.function}, {"file", place.file}, {"line", place.line}};
+std::string place_text(CodePlace place) {
+    place.file = shown_path(place.file);
+    return describe(place);
 }
 
 std::string uri(const std::string& file) {

@@ -15,8 +15,13 @@ int machines_command(const std::string& name) {
     return 0;
 }
 
-int disasm_command(const CommonOptions& common, const std::string& path) {
-    const Firmware firmware = Firmware::open(path);
+int draft_command(const std::string& firmware, const Placement& placement) {
+    fmt::print("{}", Firmware::open(firmware, placement).draft_machine());
+    return 0;
+}
+
+int disasm_command(const CommonOptions& common, const std::string& path, const Placement& placement) {
+    const Firmware firmware = Firmware::open(path, placement);
     firmware.disassemble(common.open_machine(firmware.default_machine()),
                          [](std::string_view line) { fmt::print("{}\n", line); });
     return 0;

@@ -8,8 +8,6 @@
 #include <CLI/Formatter.hpp>
 #include <fmt/core.h>
 
-#include <charconv>
-
 namespace pzsim::cli {
 namespace {
 
@@ -18,15 +16,10 @@ template <class Target>
 CLI::Option* add_count(CLI::App& command, const std::string& flag, Target& target, uint64_t most,
                        const std::string& help) {
     const auto parse = [&target, flag, most](const std::string& typed) {
-        std::string digits = lower_case(trimmed(typed));
-        std::erase(digits, '_');
-        const bool is_hex = digits.starts_with("0x");
-        const char* const end = digits.data() + digits.size();
-        uint64_t number = 0;
-        const auto [rest, failure] = std::from_chars(digits.data() + (is_hex ? 2 : 0), end, number, is_hex ? 16 : 10);
-        if (failure != std::errc{} || rest != end || number > most)
+        const std::optional<uint64_t> number = parse_count(typed);
+        if (!number || *number > most)
             throw Error{fmt::format("{} is '{}'; give a whole number from 0 to {}, in digits", flag, typed, most)};
-        target = static_cast<Target>(number);
+        target = static_cast<Target>(*number);
     };
     return command.add_option_function<std::string>(flag, parse, help)->type_name("N");
 }
@@ -36,6 +29,18 @@ void add_machine_flags(CLI::App& command, CommonOptions& common) {
     command.add_option("--set", common.settings, "Change one setting of the machine")
         ->type_name("KEY=VALUE")
         ->allow_extra_args(false);
+}
+
+void add_placement_flags(CLI::App& command, Placement& placement) {
+    const auto add = [&](const std::string& flag, std::optional<Address>& target, const std::string& help) {
+        const auto parse = [&target, flag](const std::string& typed) {
+            target = parse_address(typed);
+            if (!target) throw Error{fmt::format("{} is '{}'; give a 32-bit address, such as 0x80000000", flag, typed)};
+        };
+        command.add_option_function<std::string>(flag, parse, help)->type_name("ADDRESS");
+    };
+    add("--load-address", placement.load_address, "The firmware is a raw binary, and goes here");
+    add("--entry", placement.entry, "Start here, not at the file's entry point or first byte");
 }
 
 void add_measure_flag(CLI::App& command, std::vector<std::string>& symbols) {
@@ -57,7 +62,12 @@ void add_simulation_flags(CLI::App& command, CommonOptions& common) {
 }
 
 void add_run_flags(CLI::App& command, CommonOptions& common, RunOptions& run) {
-    command.add_option("firmware", run.firmware, "An ELF executable")->required();
+    command.add_option("firmware", run.firmware, "An ELF executable, Intel HEX or a raw binary")->required();
+    add_placement_flags(command, run.placement);
+    command.add_option("--dir", run.folder, "Let the guest use the files under this folder")->type_name("DIR");
+    command.add_option("--stop-at", run.stop_at, "End the run there, with status 0")
+        ->type_name("SYMBOL|ADDRESS")
+        ->allow_extra_args(false);
     add_measure_flag(command, run.measure);
     add_simulation_flags(command, common);
 }
@@ -106,6 +116,7 @@ int dispatch(std::vector<std::string> arguments) {
     RunOptions run;
     CLI::App& run_line = *app.add_subcommand("run", "Run firmware and count its cycles; what follows -- goes to it");
     add_run_flags(run_line, common, run);
+    run_line.add_option("--signature", run.signature, "Write the signature of a riscv-arch-test")->type_name("FILE");
     run_line.callback([&] { status = run_command(common, run); });
 
     CheckOptions check;
@@ -116,13 +127,18 @@ int dispatch(std::vector<std::string> arguments) {
 
     std::string name;
     CLI::App& machines_line = *app.add_subcommand("machines", "List the presets, or print one as a machine file");
-    machines_line.add_option("name", name, "A preset");
-    machines_line.callback([&] { status = machines_command(name); });
+    CLI::Option* preset = machines_line.add_option("name", name, "A preset");
+    CLI::Option* from = machines_line.add_option("--from", run.firmware, "Draft a machine file for this firmware");
+    from->type_name("FIRMWARE")->excludes(preset);
+    add_placement_flags(machines_line, run.placement);
+    machines_line.callback(
+        [&] { status = *from ? draft_command(run.firmware, run.placement) : machines_command(name); });
 
     CLI::App& disasm_line = *app.add_subcommand("disasm", "Disassemble firmware, extension instructions included");
-    disasm_line.add_option("firmware", name, "An ELF executable")->required();
+    disasm_line.add_option("firmware", name, "An ELF executable, Intel HEX or a raw binary")->required();
+    add_placement_flags(disasm_line, run.placement);
     add_machine_flags(disasm_line, common);
-    disasm_line.callback([&] { status = disasm_command(common, name); });
+    disasm_line.callback([&] { status = disasm_command(common, name, run.placement); });
 
     std::vector<std::string> compiler_arguments;
     CLI::App& cc_line =

@@ -43,7 +43,7 @@ OutputFile::OutputFile(std::string path) : path_(std::move(path)) {
 
 void OutputFile::refuse_to_replace(const std::string& firmware) const {
     if (std::error_code ignored; fs::equivalent(path_, firmware, ignored))
-        throw Error{fmt::format("{}: --json would replace the firmware; give it another path", path_)};
+        throw Error{fmt::format("{}: the output would replace the firmware; give it another path", path_)};
 }
 
 void OutputFile::write(std::string_view text) const {
@@ -103,6 +103,10 @@ void print_regions(const std::map<std::string, Region>& regions) {
 
 std::string_view engine_name(Engine engine) {
     return engine == Engine::Jit ? "jit" : "reference";
+}
+
+nlohmann::ordered_json place_json(const CodePlace& place) {
+    return {{"pc", place.pc}, {"function", place.function}, {"file", place.file}, {"line", place.line}};
 }
 
 nlohmann::ordered_json settings_json(const MachineConfig& config) {

@@ -50,6 +50,7 @@ void print_cycles(const MachineConfig& config, uint64_t cycles, uint64_t instruc
 void print_regions(const std::map<std::string, Region>& regions);
 
 std::string_view engine_name(Engine engine);
+nlohmann::ordered_json place_json(const CodePlace& place);
 nlohmann::ordered_json settings_json(const MachineConfig& config);
 nlohmann::ordered_json regions_json(const std::map<std::string, Region>& regions);
 

@@ -1,10 +1,10 @@
 #include "cli/output.hpp"
 #include "cli/run_addition.hpp"
+#include "cli/terminal.hpp"
 #include "support/text.hpp"
 
 #include <fmt/format.h>
 #include <nlohmann/json.hpp>
-#include <unistd.h>
 
 namespace pzsim::cli {
 namespace {
@@ -15,45 +15,84 @@ struct Report {
     std::string message;
     Counters counters;
     std::map<std::string, Region> regions;
+    uint32_t peak_stack;
+    Address pc;
+    std::string state{}; // after a fault
+    std::vector<CodePlace> backtrace{};
+    std::vector<std::string> clues{};
+    std::string signature{};
 };
 
-// Shares the terminal between the guest and the progress line.
-class Terminal {
-public:
-    Terminal(bool quiet, bool stdout_is_taken) : progress_(quiet), output_(stdout_is_taken ? stderr : stdout) {}
-
-    Console console(std::vector<std::string> arguments) {
-        return {[this](std::string_view text) { print(output_, text); },
-                [this](std::string_view text) {
-                    flush();
-                    print(stderr, text);
-                },
-                [this](std::span<char> buffer) {
-                    flush();
-                    progress_.clear();
-                    return size_t(std::max<ssize_t>(0, read(STDIN_FILENO, buffer.data(), buffer.size())));
-                },
-                std::move(arguments)};
-    }
-
-    void show_progress(uint64_t cycles) {
-        flush();
-        if (at_line_start_) progress_.show(fmt::format("{} cycles", grouped(cycles)));
-    }
-    void flush() { std::fflush(output_); }
-
-private:
-    void print(FILE* stream, std::string_view text) {
-        if (text.empty()) return;
-        progress_.clear();
-        std::fwrite(text.data(), 1, text.size(), stream);
-        at_line_start_ = text.back() == '\n';
-    }
-
-    ProgressLine progress_;
-    FILE* output_;
-    bool at_line_start_ = true;
+struct SignatureArea {
+    Address begin, end;
 };
+
+SignatureArea find_signature(const Firmware& firmware, const Machine& machine, const std::string& path) {
+    const SignatureArea area{firmware.symbol("begin_signature").address, firmware.symbol("end_signature").address};
+    constexpr uint32_t largest = 16 << 20;
+    if (area.end - area.begin > largest || (area.end - area.begin) % 4 != 0) {
+        throw Error{fmt::format("{}: end_signature must follow begin_signature by whole words, up to 16 MiB; mend the "
+                                "test's RVMODEL_DATA macros",
+                                path)};
+    }
+    std::vector<uint8_t> bytes(area.end - area.begin);
+    machine.read_memory(area.begin, bytes); // refuses an area outside RAM
+    return area;
+}
+
+std::string read_signature(const Machine& machine, SignatureArea area) {
+    std::string text;
+    for (Address at = area.begin; at != area.end; at += 4) {
+        std::array<uint8_t, 4> word{};
+        machine.read_memory(at, word);
+        text += fmt::format("{:02x}\n", fmt::join(word.rbegin(), word.rend(), ""));
+    }
+    return text;
+}
+
+// In slices, between which the progress line and Ctrl-C are seen to.
+Stop run_until(Machine& machine, Terminal& terminal, uint64_t limit) {
+    constexpr uint64_t slice = 4'000'000;
+    Stop stop{StopReason::CycleLimit};
+    try {
+        for (uint64_t cycles = 0;
+             stop.reason == StopReason::CycleLimit && cycles < limit && Terminal::caught_signal() == 0;) {
+            terminal.show_progress(cycles);
+            const uint64_t step = std::min(slice, limit - cycles);
+            stop = machine.run(step);
+            cycles += step;
+        }
+    } catch (const Terminal::Interrupted&) {
+    }
+    terminal.flush();
+    return stop;
+}
+
+Report report_on(const Machine& machine, const Stop& stop) {
+    Report report{stop.reason == StopReason::Reached ? "stop-at" : "exit",
+                  stop.status,
+                  stop.message,
+                  machine.counters(),
+                  machine.regions(),
+                  machine.peak_stack(),
+                  machine.pc()};
+    if (stop.reason != StopReason::Exit) report.backtrace = machine.backtrace();
+    if (stop.reason == StopReason::CycleLimit) {
+        const int signal = Terminal::caught_signal();
+        report.reason = signal != 0 ? "interrupted" : "max-cycles";
+        report.status = signal != 0 ? status::signalled + signal : status::limit_reached;
+        report.message = fmt::format(
+            "the guest was still running, at {}, after {} cycles{}", describe(report.backtrace.front()),
+            grouped(report.counters.cycles),
+            signal != 0 ? "" : "; raise --max-cycles, or end firmware that never exits with --stop-at SYMBOL");
+    } else if (stop.reason == StopReason::Fault || stop.reason == StopReason::Stuck) {
+        report.reason = stop.reason == StopReason::Fault ? "fault" : "stuck";
+        report.status = status::guest_fault;
+        report.state = machine.describe_state();
+    }
+    if (report.status != 0) report.clues = machine.clues();
+    return report;
+}
 
 Report run_to_end(const MachineConfig& config, const Firmware& firmware, const CommonOptions& common,
                   const RunOptions& options, bool stdout_is_taken, RunAddition* addition) {
@@ -61,33 +100,24 @@ Report run_to_end(const MachineConfig& config, const Firmware& firmware, const C
     Machine machine{config, common.engine};
     std::vector arguments{options.firmware};
     arguments.insert(arguments.end(), options.arguments.begin(), options.arguments.end());
-    machine.set_console(terminal.console(std::move(arguments)));
+    Console console = terminal.console(std::move(arguments));
+    console.folder = options.folder;
+    machine.set_console(std::move(console));
     machine.load(firmware);
+    for (const std::string& place : options.stop_at) {
+        const std::optional<Address> address = parse_address(place);
+        machine.stop_at(address ? *address : firmware.symbol(place).address);
+    }
+    const auto signature =
+        options.signature.empty() ? SignatureArea{} : find_signature(firmware, machine, options.firmware);
     for (const std::string& symbol : options.measure) machine.measure(symbol);
     if (addition != nullptr) addition->prepare(machine);
 
-    constexpr uint64_t slice = 20'000'000;
-    const uint64_t limit = common.max_cycles.value_or(UINT64_MAX);
-    Stop stop{StopReason::CycleLimit};
-    for (uint64_t cycles = 0; stop.reason == StopReason::CycleLimit && cycles < limit;) {
-        terminal.show_progress(cycles);
-        const uint64_t step = std::min(slice, limit - cycles);
-        stop = machine.run(step);
-        cycles += step;
-    }
-    terminal.flush();
+    const Stop stop = run_until(machine, terminal, common.max_cycles.value_or(UINT64_MAX));
     if (addition != nullptr) addition->collect(machine);
 
-    Report report{"exit", stop.status, stop.message, machine.counters(), machine.regions()};
-    if (stop.reason == StopReason::CycleLimit) {
-        report.reason = "max-cycles";
-        report.status = status::limit_reached;
-        report.message = fmt::format("the guest was still running, at 0x{:08x}, after {} cycles; raise --max-cycles",
-                                     machine.pc(), grouped(limit));
-    } else if (stop.reason != StopReason::Exit) {
-        report.reason = stop.reason == StopReason::Fault ? "fault" : "stuck";
-        report.status = status::guest_fault;
-    }
+    Report report = report_on(machine, stop);
+    report.signature = read_signature(machine, signature);
     return report;
 }
 
@@ -101,23 +131,40 @@ void print_summary(const MachineConfig& config, Engine engine, const Report& rep
             print_count("stall: " + cause, cycles,
                         fmt::format("  {:.1f}%", 100 * double(cycles) / double(counters.cycles)));
     for (const auto& [name, count] : counters.events) print_count(name, count);
+    print_count("peak stack", report.peak_stack, "  bytes");
     print_regions(report.regions);
+}
+
+nlohmann::ordered_json or_null(const auto& optional) {
+    return optional ? nlohmann::ordered_json(*optional) : nullptr;
 }
 
 nlohmann::ordered_json to_json(const MachineConfig& config, const CommonOptions& common, const RunOptions& options,
                                const Report& report) {
+    auto backtrace = nlohmann::ordered_json::array();
+    for (const CodePlace& place : report.backtrace) backtrace.push_back(place_json(place));
     return {{"machine", config.name()},
             {"engine", engine_name(common.engine)},
-            {"exit", {{"reason", report.reason}, {"status", report.status}, {"message", report.message}}},
+            {"exit",
+             {{"reason", report.reason},
+              {"status", report.status},
+              {"message", report.message},
+              {"pc", report.pc},
+              {"backtrace", backtrace}}},
             {"cycles", report.counters.cycles},
             {"instructions", report.counters.instructions},
             {"stalls", report.counters.stalls},
             {"events", report.counters.events},
+            {"peak_stack", report.peak_stack},
             {"regions", regions_json(report.regions)},
             {"version", version()},
             {"firmware", options.firmware},
             {"arguments", options.arguments},
-            {"max_cycles", common.max_cycles ? nlohmann::ordered_json(*common.max_cycles) : nullptr},
+            {"load_address", or_null(options.placement.load_address)},
+            {"entry", or_null(options.placement.entry)},
+            {"dir", or_null(options.folder)},
+            {"stop_at", options.stop_at},
+            {"max_cycles", or_null(common.max_cycles)},
             {"settings", settings_json(config)}};
 }
 
@@ -128,17 +175,26 @@ int run_command(const CommonOptions& common, const RunOptions& options) {
 }
 
 int run_with(const CommonOptions& common, const RunOptions& options, RunAddition* addition) {
-    const Firmware firmware = Firmware::open(options.firmware);
+    const Firmware firmware = Firmware::open(options.firmware, options.placement);
     const MachineConfig config = common.open_machine(firmware.default_machine());
+    const OutputFile signature{options.signature};
+    signature.refuse_to_replace(options.firmware);
+    if (signature.wanted() && options.signature == common.json)
+        throw Error{fmt::format("--signature and --json both name {}; give each its own file", common.json)};
     const OutputFile json{common.json};
     json.refuse_to_replace(options.firmware);
-    const Report report = run_to_end(config, firmware, common, options,
-                                     json.is_stdout() || (addition != nullptr && addition->takes_stdout()), addition);
+    const Report report = run_to_end(
+        config, firmware, common, options,
+        json.is_stdout() || signature.is_stdout() || (addition != nullptr && addition->takes_stdout()), addition);
+    signature.write(report.signature);
 
     if (!report.message.empty()) fmt::print(stderr, "pzsim: {}\n", report.message);
+    if (!report.state.empty()) fmt::print(stderr, "{}\n", report.state);
+    if (!common.quiet || !report.message.empty())
+        for (const std::string& clue : report.clues) fmt::print(stderr, "pzsim: note: {}\n", clue);
     if (!common.quiet) print_summary(config, common.engine, report);
     for (const auto& [name, region] : report.regions) {
-        if (region.calls > 0 || report.reason != "exit") continue;
+        if (region.calls > 0 || !report.message.empty()) continue;
         throw Error{fmt::format("--measure {}: it was never called; if the compiler inlined it, mark it "
                                 "__attribute__((noipa))",
                                 name)};

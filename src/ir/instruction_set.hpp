@@ -26,6 +26,7 @@ public:
     InstructionSet(const Core& core, std::string_view isa, std::vector<const pz_extension*> extensions);
 
     const Core& core() const { return core_; }
+    const std::string& isa() const { return isa_; }
     const RegisterMap& registers() const { return registers_; }
     const std::vector<Entry>& entries() const { return entries_; }
     const pz_extension& extension_of(const Entry& entry) const { return *extensions_[entry.extension]; }

@@ -31,7 +31,10 @@ CoreKit read_core_kit(const std::filesystem::path& kit, std::string_view core) {
 // A -march of the user's takes the place of core.isa. The GCC driver must not see it: see add_guest_core.
 std::string take_isa(const MachineConfig& machine, std::vector<std::string>& arguments) {
     constexpr std::string_view flag = "-march=";
-    std::string isa = std::get<std::string>(machine.settings().at("core.isa"));
+    std::string isa = machine.isa();
+    // Binutils before 2.41 refuses Zicond, whose two instructions .insn can emit.
+    constexpr std::string_view too_new = "_zicond";
+    if (const size_t at = isa.find(too_new); at != std::string::npos) isa.erase(at, too_new.size());
     for (const std::string& argument : arguments)
         if (argument.starts_with(flag)) isa = argument.substr(flag.size());
     std::erase_if(arguments, [&](const std::string& argument) { return argument.starts_with(flag); });

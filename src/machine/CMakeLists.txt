@@ -1,16 +1,27 @@
 add_library(pzsim_machine STATIC
   address_range.cpp
   code_cache.cpp
+  devices/bus.cpp
   devices/clint.cpp
+  devices/plic.cpp
+  devices/uart.cpp
   elf_image.cpp
+  flat_file.cpp
+  host/console_input.cpp
+  host/host_folder.cpp
   host/htif.cpp
   host/linux_calls.cpp
   host/semihosting.cpp
   loader.cpp
+  loop_watch.cpp
   machine_spec.cpp
+  missing_instruction.cpp
   pipeline_settings.cpp
+  protection.cpp
   setting_reader.cpp
-  system.cpp)
+  stack_meter.cpp
+  system.cpp
+  trap_text.cpp)
 
 find_package(tomlplusplus REQUIRED)
 pkg_check_modules(libelf REQUIRED IMPORTED_TARGET GLOBAL libelf)
@@ -24,6 +35,7 @@ set(presets
   zone-xtensa
   vexriscv
   ibex
-  cv32e40p)
+  cv32e40p
+  virt)
 list(TRANSFORM presets REPLACE ".+" "${CMAKE_CURRENT_SOURCE_DIR}/presets/\\0.toml")
 pzsim_embed(pzsim_machine presets ${presets})

@@ -22,6 +22,9 @@ struct AddressRange {
 // Sorted ranges. Those that touch are merged.
 class AddressSet {
 public:
+    AddressSet() = default;
+    explicit AddressSet(AddressRange range) { insert(range); }
+
     void insert(AddressRange range);
     const std::vector<AddressRange>& ranges() const { return ranges_; }
     bool contains(AddressRange range) const {
@@ -33,8 +36,10 @@ public:
         return found != nullptr && found->overlaps(range);
     }
     AddressSet without(const AddressSet& holes) const;
+    AddressSet within(const AddressSet& other) const { return without(without(other)); }
     // Null if there is none.
     const AddressRange* first_ending_after(uint64_t address) const;
+    bool operator==(const AddressSet&) const = default;
 
 private:
     std::vector<AddressRange> ranges_;

@@ -83,8 +83,21 @@ CachedInstruction& CodeCache::decode(Address pc) {
     return *(recent_[slot(pc)] = &instructions_.emplace(pc, std::move(decoded)).first->second);
 }
 
+CachedInstruction& CodeCache::forbidden(Address pc) {
+    const uint64_t first_byte = protection_.allows(&Rights::executable, AddressRange::at(pc, 1))
+                                    ? protection_.rights()->executable.first_ending_after(pc)->end
+                                    : pc;
+    return forbidden_ = with_timing(spec_.instructions.trapping(PZ_TRAP_FETCH_FAULT, Address(first_byte), pc));
+}
+
 CachedInstruction CodeCache::with_timing(ir::DecodedInstruction decoded) const {
     CachedInstruction result{std::move(decoded)};
+    if (result.writes.contains(spec_.core().stack_pointer)) {
+        const Address before = result.pc - 4;
+        const bool is_ram = memory_.ram().contains(AddressRange::at(before, 4));
+        result.stack_guard =
+            stack_guard(spec_.instructions, result, is_ram ? uint32_t(Memory::read(memory_.host() + before, 4)) : 0);
+    }
     if (spec_.pipeline.config().data_port.misaligned == DataPortConfig::Misaligned::Trap)
         result.program = ir::with_alignment_traps(result.program);
     result.timing = spec_.pipeline.timing_of(spec_.instructions, result);

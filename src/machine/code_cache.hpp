@@ -2,7 +2,8 @@
 #pragma once
 
 #include "machine/machine_spec.hpp"
-#include "machine/memory.hpp"
+#include "machine/protection.hpp"
+#include "machine/stack_meter.hpp"
 
 #include <unordered_map>
 #include <unordered_set>
@@ -12,6 +13,7 @@ namespace pzsim {
 
 struct CachedInstruction : ir::DecodedInstruction {
     InstructionTiming timing{};
+    ir::Program stack_guard{};
     bool probed = false;
     bool spins = false;           // it jumps to itself and changes nothing
     bool needs_reference = false; // translated code leaves it to the reference engine
@@ -27,12 +29,18 @@ struct CachedInstruction : ir::DecodedInstruction {
 
 class CodeCache {
 public:
-    CodeCache(const MachineSpec& spec, Memory& memory) : spec_(spec), memory_(memory) {}
+    CodeCache(const MachineSpec& spec, Memory& memory, const Protection& protection)
+        : spec_(spec), memory_(memory), protection_(protection) {}
 
-    // The reference holds until at() is called for an instruction that is not cached.
+    // The reference holds until at() is called for an instruction that is not cached. Where PMP forbids
+    // the fetch, the instruction is one that traps.
     CachedInstruction& at(Address pc) {
         CachedInstruction* recent = recent_[slot(pc)];
-        return recent != nullptr && recent->pc == pc ? *recent : look_up(pc);
+        CachedInstruction& found = recent != nullptr && recent->pc == pc ? *recent : look_up(pc);
+        return may_run(found) ? found : forbidden(pc);
+    }
+    bool may_run(const CachedInstruction& instruction) const {
+        return protection_.allows(&Rights::executable, AddressRange::at(instruction.pc, instruction.length));
     }
     // Null if it has not been decoded.
     CachedInstruction* find(Address pc);
@@ -59,11 +67,14 @@ private:
 
     CachedInstruction& look_up(Address pc);
     CachedInstruction& decode(Address pc);
+    CachedInstruction& forbidden(Address pc);
     CachedInstruction with_timing(ir::DecodedInstruction decoded) const;
     void drop(Map::iterator entry);
 
     const MachineSpec& spec_;
     Memory& memory_;
+    const Protection& protection_;
+    CachedInstruction forbidden_;
     Map instructions_;
     std::array<CachedInstruction*, recent_slots> recent_{};
     std::vector<Map::node_type> dropped_; // one of these may still be executing

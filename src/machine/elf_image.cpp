@@ -6,6 +6,8 @@
 #include <fmt/format.h>
 #include <gelf.h>
 
+#include <utility>
+
 namespace pzsim {
 namespace {
 
@@ -24,10 +26,49 @@ std::string processor_name(const GElf_Ehdr& header) {
     }
 }
 
+// The attribute Tag_RISCV_arch, number 5, is a string.
+std::string isa_in(std::span<const uint8_t> section) {
+    const std::string_view bytes{reinterpret_cast<const char*>(section.data()), section.size()};
+    const size_t tag = bytes.find("\x05rv32");
+    return std::string{tag == std::string_view::npos ? "" : bytes.substr(tag + 1, bytes.find('\0', tag) - tag - 1)};
+}
+
 } // namespace
 
-ElfImage::ElfImage(std::string name, std::string bytes) : name_(std::move(name)), bytes_(std::move(bytes)) {
-    if (!bytes_.starts_with(ELFMAG)) throw refusal(fmt::format("this is not an ELF file; {}", build_it));
+ElfImage::ElfImage(std::string name, std::string bytes, const Placement& placement)
+    : name_(std::move(name)), bytes_(std::move(bytes)) {
+    const bool is_elf = bytes_.starts_with(ELFMAG);
+    if (is_elf && placement.load_address) throw refusal("an ELF file has its own addresses; leave out --load-address");
+    is_elf ? read_elf() : read_flat(placement.load_address);
+    entry_ = placement.entry.value_or(entry_);
+}
+
+void ElfImage::read_flat(std::optional<Address> load_address) {
+    if (bytes_.empty()) throw refusal(fmt::format("the file is empty; {}", build_it));
+    if (load_address) {
+        // A binary may start with a colon, but hardly goes on like a record.
+        if (is_intel_hex(bytes_) && bytes_.find_first_not_of(":0123456789ABCDEFabcdef") > 10)
+            throw refusal("Intel HEX has its own addresses; leave out --load-address");
+        if (*load_address + bytes_.size() > address_space_bytes)
+            throw refusal("it would end past 4 GiB; lower --load-address");
+        flat_.pieces[*load_address] = std::move(bytes_);
+    } else if (is_intel_hex(bytes_)) {
+        flat_ = read_intel_hex(name_, bytes_);
+    } else {
+        throw refusal(
+            fmt::format("this is not an ELF file or Intel HEX; {}, or give a raw binary its --load-address", build_it));
+    }
+    bytes_.clear();
+    core_ = built_in_cores.front();
+    entry_ = flat_.entry.value_or(flat_.pieces.begin()->first);
+    for (const auto& [address, piece] : flat_.pieces) {
+        segments_.push_back(
+            {AddressRange::at(address, piece.size()), {reinterpret_cast<const uint8_t*>(piece.data()), piece.size()}});
+        code_.push_back({"", address, segments_.back().bytes});
+    }
+}
+
+void ElfImage::read_elf() {
     elf_version(EV_CURRENT);
     const std::unique_ptr<Elf, decltype(&elf_end)> elf{elf_memory(bytes_.data(), bytes_.size()), elf_end};
     check_kind(elf.get());
@@ -78,8 +119,10 @@ void ElfImage::read_segments(Elf* elf) {
         if (header.p_filesz > header.p_memsz) throw refusal(damaged);
         // The zeroed tail of a segment that start-up code moves elsewhere takes no room where it is stored.
         const uint64_t size = header.p_paddr == header.p_vaddr ? header.p_memsz : header.p_filesz;
-        if (size > 0)
-            segments_.push_back({AddressRange::at(header.p_paddr, size), file_bytes(header.p_offset, header.p_filesz)});
+        run_time_ranges_.insert(AddressRange::at(header.p_vaddr, header.p_memsz));
+        if (size == 0) continue;
+        segments_.push_back({AddressRange::at(header.p_paddr, size), file_bytes(header.p_offset, header.p_filesz)});
+        if ((header.p_flags & PF_X) != 0) code_.push_back({"", Address(header.p_vaddr), segments_.back().bytes});
     }
     if (segments_.empty()) throw refusal(fmt::format("the ELF file has nothing to load; {}", build_it));
 }
@@ -99,9 +142,13 @@ void ElfImage::read_sections(Elf* elf) {
     for (Elf_Scn* section = elf_nextscn(elf, nullptr); section != nullptr; section = elf_nextscn(elf, section)) {
         const GElf_Shdr header = header_of(section);
         if (header.sh_type == SHT_PROGBITS && (header.sh_flags & SHF_EXECINSTR) != 0) {
+            if (!std::exchange(has_code_sections_, true)) code_.clear();
             code_.push_back({std::string{text(names, header.sh_name)}, Address(header.sh_addr),
                              file_bytes(header.sh_offset, header.sh_size)});
         }
+        if (text(names, header.sh_name) == ".tohost") tohost_section_ = Address(header.sh_addr);
+        if (text(names, header.sh_name) == ".riscv.attributes")
+            recorded_isa_ = isa_in(file_bytes(header.sh_offset, header.sh_size));
         if (header.sh_type != SHT_SYMTAB || !symbols_.empty()) continue;
         Elf_Data* data = elf_getdata(section, nullptr);
         GElf_Sym entry;
@@ -124,10 +171,16 @@ const Symbol* ElfImage::find_symbol(std::string_view name) const {
     return found == symbols_.rend() ? nullptr : &*found;
 }
 
+std::optional<Address> ElfImage::tohost() const {
+    const Symbol* symbol = find_symbol("tohost");
+    return symbol != nullptr ? symbol->address : tohost_section_;
+}
+
 const Symbol& ElfImage::symbol(std::string_view name) const {
     if (const Symbol* found = find_symbol(name)) return *found;
     if (symbols_.empty())
-        throw refusal(fmt::format("can't find '{}': the file is stripped; build it without -s", name));
+        throw refusal(
+            fmt::format("can't find '{}': the file has no symbols; give an ELF file that is not stripped", name));
     std::vector<std::string> names(symbols_.size());
     std::ranges::transform(symbols_, names.begin(), &Symbol::name);
     throw refusal(fmt::format("there is no symbol '{}'; {}a function that was inlined has none, so mark it "

@@ -1,7 +1,8 @@
-// An ELF executable, read through libelf and checked.
+// An ELF executable, read through libelf and checked. A raw binary or Intel HEX stands in as one without symbols.
 #pragma once
 
 #include "machine/address_range.hpp"
+#include "machine/flat_file.hpp"
 
 #include <pzsim/core.hpp>
 #include <pzsim/pzsim.hpp>
@@ -22,16 +23,26 @@ public:
         std::span<const uint8_t> bytes;
     };
 
-    ElfImage(std::string name, std::string bytes);
+    ElfImage(std::string name, std::string bytes, const Placement& placement = {});
     ElfImage(const ElfImage&) = delete;
     ElfImage& operator=(const ElfImage&) = delete;
 
     const std::string& name() const { return name_; }
     std::string_view file() const { return bytes_; }
+    // A flat file names no core, and runs on any.
+    bool is_flat() const { return !flat_.pieces.empty(); }
     const Core& core() const { return *core_; }
+    // What the compiler recorded, or "".
+    const std::string& recorded_isa() const { return recorded_isa_; }
     Address entry() const { return entry_; }
     const std::vector<Segment>& segments() const { return segments_; }
+    // Where the segments lie once start-up code has moved them.
+    const AddressSet& run_time_ranges() const { return run_time_ranges_; }
+    // Without sections, these are the segments that may hold code, and data too.
     const std::vector<Code>& code() const { return code_; }
+    bool has_code_sections() const { return has_code_sections_; }
+    // By the symbol or, in a stripped file, the section of that name.
+    std::optional<Address> tohost() const;
 
     bool is_code(Address address) const;
     // Null if there is none. A global symbol wins over local ones of the same name.
@@ -43,6 +54,8 @@ public:
 
 private:
     Error refusal(std::string_view problem) const;
+    void read_elf();
+    void read_flat(std::optional<Address> load_address);
     void check_kind(Elf* elf);
     void read_segments(Elf* elf);
     void read_sections(Elf* elf);
@@ -50,7 +63,12 @@ private:
 
     std::string name_;
     std::string bytes_;
+    FlatFile flat_;
     const Core* core_ = nullptr;
+    std::string recorded_isa_;
+    AddressSet run_time_ranges_;
+    bool has_code_sections_ = false;
+    std::optional<Address> tohost_section_;
     Address entry_ = 0;
     std::vector<Segment> segments_;
     std::vector<Code> code_;

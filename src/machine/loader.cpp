@@ -15,7 +15,8 @@ void check_fits(const System& system, const ElfImage& image, AddressRange segmen
                                 (segment.end - memory.range.begin + 1023) / 1024)};
     }
     throw Error{fmt::format("{}: machine {} has no memory for the segment at 0x{:08x}; link the firmware at 0x{:08x}, "
-                            "or add memory with --set memory.extra.base=0x{:x} --set memory.extra.size={}KiB",
+                            "add memory with --set memory.extra.base=0x{:x} --set memory.extra.size={}KiB, or draft a "
+                            "machine file with 'pzsim machines --from FIRMWARE'",
                             image.name(), system.spec.name, segment.begin, system.spec.memories.front().range.begin,
                             segment.begin, (segment.size() + 1023) / 1024)};
 }
@@ -55,20 +56,35 @@ void push_arguments(System& system, const ElfImage& image) {
 }
 
 void connect_htif(System& system, const ElfImage& image) {
-    const auto mailbox = [&](std::string_view name) -> std::optional<Address> {
-        const Symbol* symbol = image.find_symbol(name);
-        if (symbol == nullptr || !system.is_ram(AddressRange::at(symbol->address, 8))) return std::nullopt;
-        return symbol->address;
+    const auto in_ram = [&](std::optional<Address> word) {
+        return word && system.is_ram(AddressRange::at(*word, 8)) ? word : std::nullopt;
     };
+    const Symbol* fromhost = image.find_symbol("fromhost");
     system.htif.reset();
-    if (const auto tohost = mailbox("tohost"))
-        system.memory.watch(system.htif.emplace(system, *tohost, mailbox("fromhost")).mailbox());
+    if (const auto tohost = in_ram(image.tohost()))
+        system.htif.emplace(system, *tohost, fromhost == nullptr ? std::nullopt : in_ram(fromhost->address));
+}
+
+// `room` is the memory that follows the program.
+void connect_host_calls(System& system, const ElfImage& image, AddressRange room) {
+    system.linux_calls.set_heap(room);
+    const uint64_t top = std::max(room.begin, std::min<uint64_t>(room.end, UINT32_MAX) / 16 * 16);
+    const uint64_t boundary = top - std::min<uint64_t>((top - room.begin) / 2, 8 << 20);
+    system.semihosting.heap = {room.begin, boundary};
+    system.semihosting.stack = {boundary, top};
+    system.semihosting.omits_program_name =
+        std::ranges::any_of(image.segments(), [&](const ElfImage::Segment& segment) {
+            constexpr std::string_view picolibc_own_name{"program-name", 13};
+            return system.text_at(AddressRange::at(segment.range.begin, segment.bytes.size()))
+                       .find(picolibc_own_name) != std::string_view::npos;
+        });
+    connect_htif(system, image);
 }
 
 } // namespace
 
 void check_core(const MachineSpec& spec, const ElfImage& image) {
-    if (&image.core() == &spec.core()) return;
+    if (image.is_flat() || &image.core() == &spec.core()) return;
     throw Error{fmt::format("{}: this is a program for {}, and machine {} has the core {}; use --machine {}",
                             image.name(), image.core().name, spec.name, spec.core().name, image.core().default_preset)};
 }
@@ -86,9 +102,8 @@ void load_program(System& system, const ElfImage& image) {
     }
     // Known in advance, the code does not force the JIT to start again as more of it is reached.
     for (const ElfImage::Code& code : image.code())
-        system.memory.watch(AddressRange::at(code.address, code.bytes.size()));
-    system.linux_calls.set_heap({image_end, system.memory.ram().first_ending_after(image_end - 1)->end});
-    connect_htif(system, image);
+        if (image.has_code_sections()) system.memory.watch(AddressRange::at(code.address, code.bytes.size()));
+    connect_host_calls(system, image, {image_end, system.memory.ram().first_ending_after(image_end - 1)->end});
     system.hart.pc = image.entry();
     system.end.reset();
 }

@@ -1,6 +1,7 @@
 #include "machine/machine_spec.hpp"
 
 #include "catalog.hpp"
+#include "machine/devices/plic.hpp"
 #include "machine/pipeline_settings.hpp"
 #include "machine/setting_reader.hpp"
 #include "support/text.hpp"
@@ -28,6 +29,11 @@ public:
     }
 
     void claim(const MemorySpec& area) {
+        check_free(area);
+        claimed_.push_back(area);
+    }
+
+    void check_free(const MemorySpec& area) const {
         const auto text = [](const MemorySpec& of) {
             return fmt::format("{} (0x{:08x} to 0x{:08x})", of.key, of.range.begin, of.range.end - 1);
         };
@@ -41,7 +47,6 @@ public:
             throw settings_.refusal(settings_.later_of(last_key(other), last_key(area)),
                                     text(area) + " overlaps " + text(other) + "; move one or make it smaller");
         }
-        claimed_.push_back(area);
     }
 
 private:
@@ -57,17 +62,27 @@ struct ChosenCore {
 
 ChosenCore read_core(SettingReader& settings) {
     const std::string isa = lower_case(trimmed(settings.text("core.isa", std::nullopt)));
-    std::string cure = "start it with one of";
+    std::string cure = "pzsim has no such core; start it with one of";
     for (const Core* core : built_in_cores) {
         try {
-            if (auto extensions = core->extensions(isa); !extensions.empty()) return {*core, isa, extensions};
+            if (auto extensions = core->extensions(isa); !extensions.empty())
+                return {*core, core->plain_isa == nullptr ? isa : core->plain_isa(isa), extensions};
             cure += fmt::format(" '{}'", core->name);
         } catch (const std::invalid_argument& problem) {
             cure = problem.what();
             break;
         }
     }
-    throw settings.refusal("core.isa", fmt::format("core.isa is '{}', which pzsim does not have; {}", isa, cure));
+    throw settings.refusal("core.isa", fmt::format("core.isa is '{}': {}", isa, cure));
+}
+
+// The machine takes their values from the list of all settings.
+void read_core_settings(SettingReader& settings, const Core& core) {
+    for (const CoreSetting& setting : core.settings) {
+        const std::string key = fmt::format("core.{}", setting.name);
+        setting.most == 1 ? settings.flag(key, setting.fallback != 0)
+                          : settings.number(key, setting.fallback, 0, setting.most);
+    }
 }
 
 UnitConfig read_unit(SettingReader& settings, const pz_extension& extension, const pz_unit& unit) {
@@ -103,12 +118,31 @@ void read_extension(SettingReader& settings, const pz_extension& extension, bool
     }
 }
 
-std::optional<ClintSpec> read_clint(SettingReader& settings, AddressMap& map) {
-    const ClintSpec clint{AddressRange::at(uint64_t(map.base("clint", 0x0200'0000)), 0x1'0000),
-                          uint32_t(settings.number("clint.cycles_per_tick", 5, 1, 1'000'000))};
-    if (!settings.flag("clint.enabled", false)) return std::nullopt;
-    map.claim({"clint", clint.range});
-    return clint;
+std::optional<AddressRange> read_device(SettingReader& settings, AddressMap& map, const std::string& key,
+                                        AddressRange usual) {
+    const auto range = AddressRange::at(uint64_t(map.base(key, int64_t(usual.begin))), usual.size());
+    if (!settings.flag(key + ".enabled", false)) return std::nullopt;
+    map.claim({key, range});
+    return range;
+}
+
+// By default, each device is where QEMU's virt board has it.
+DeviceSpecs read_devices(SettingReader& settings, AddressMap& map) {
+    DeviceSpecs devices;
+    devices.clint = read_device(settings, map, "clint", usual_clint);
+    devices.uart = read_device(settings, map, "uart", AddressRange::at(0x1000'0000, 0x100));
+    devices.plic = read_device(settings, map, "plic", AddressRange::at(0x0c00'0000, 0x60'0000));
+    devices.finisher = read_device(settings, map, "finisher", AddressRange::at(0x10'0000, 0x1000));
+    devices.cycles_per_tick = uint32_t(settings.number("clint.cycles_per_tick", 5, 1, 1'000'000));
+    devices.uart_interrupt = uint32_t(settings.number("uart.interrupt", 10, 1, Plic::source_count - 1));
+    for (const std::string& table : settings.tables_under("stub")) {
+        const MemorySpec area = map.memory("stub." + table, std::nullopt, 4);
+        map.check_free(area);
+        devices.stubs.push_back(
+            {area.key, area.range, uint32_t(settings.number(area.key + ".value", 0, INT32_MIN, UINT32_MAX))});
+    }
+    std::ranges::stable_sort(devices.stubs, {}, [](const StubSpec& stub) { return stub.range.size(); });
+    return devices;
 }
 
 } // namespace
@@ -124,6 +158,7 @@ MachineSpec read_machine_spec(std::string_view toml_text, const std::string& fil
     std::string name = settings.text("name", std::filesystem::path{file_name}.stem().string());
     std::string description = settings.text("description", "");
     ChosenCore chosen = read_core(settings);
+    read_core_settings(settings, chosen.core);
     const auto clock_hz = uint64_t(settings.number("core.clock_hz", 50'000'000, 1, INT32_MAX));
 
     AddressMap map{settings};
@@ -145,7 +180,7 @@ MachineSpec read_machine_spec(std::string_view toml_text, const std::string& fil
     for (const pz_extension* extension : added)
         read_extension(settings, *extension, true, map, chosen, pipeline, memories);
     for (const MemorySpec& memory : memories) map.claim(memory);
-    const std::optional<ClintSpec> clint = read_clint(settings, map);
+    DeviceSpecs devices = read_devices(settings, map);
 
     return {std::move(name),
             std::move(description),
@@ -153,7 +188,7 @@ MachineSpec read_machine_spec(std::string_view toml_text, const std::string& fil
             ir::InstructionSet{chosen.core, chosen.isa, std::move(chosen.extensions)},
             Pipeline{std::move(pipeline)},
             std::move(memories),
-            clint,
+            std::move(devices),
             settings.finish()};
 }
 

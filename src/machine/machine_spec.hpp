@@ -15,9 +15,19 @@ struct MemorySpec {
     bool is_local = false; // an extension's own, such as the scratchpad
 };
 
-struct ClintSpec {
+struct StubSpec {
+    std::string key;
     AddressRange range;
-    uint32_t cycles_per_tick;
+    uint32_t value;
+};
+
+constexpr AddressRange usual_clint = AddressRange::at(0x0200'0000, 0x1'0000);
+
+struct DeviceSpecs {
+    std::optional<AddressRange> clint, uart, plic, finisher;
+    uint32_t cycles_per_tick = 0;
+    uint32_t uart_interrupt = 0;
+    std::vector<StubSpec> stubs; // the smallest first
 };
 
 struct MachineSpec {
@@ -27,10 +37,12 @@ struct MachineSpec {
     ir::InstructionSet instructions;
     Pipeline pipeline;
     std::vector<MemorySpec> memories; // the main RAM first
-    std::optional<ClintSpec> clint;
+    DeviceSpecs devices;
     std::map<std::string, Setting> settings;
 
     const Core& core() const { return instructions.core(); }
+    // core.isa, as compilers spell it.
+    const std::string& isa() const { return instructions.isa(); }
 };
 
 // `file_name` stands for the text in messages. Each override is KEY=VALUE. Extensions that are `added` to

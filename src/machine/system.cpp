@@ -5,68 +5,112 @@ namespace pzsim {
 System::System(const MachineSpec& machine) : spec(machine) {
     hart.pipeline = spec.pipeline.reset();
     for (const MemorySpec& ram : spec.memories) memory.add_ram(ram.range);
-    if (spec.clint) {
-        auto clint = std::make_unique<Clint>(spec.clint->cycles_per_tick);
-        clint_ = clint.get();
-        devices_.push_back({spec.clint->range, std::move(clint)});
+    for (const CoreSetting& setting : spec.core().settings) {
+        const Setting& value = spec.settings.at("core." + std::string{setting.name});
+        const auto& registers = spec.instructions.registers().registers();
+        memory.write_state(std::ranges::find(registers, setting.name, &ir::RegisterInfo::name)->offset, 32,
+                           setting.most == 1 ? std::get<bool>(value) : std::get<int64_t>(value));
     }
-}
-
-const System::MappedDevice* System::device_at(AddressRange range) const {
-    const auto found = std::ranges::find_if(devices_, [&](const MappedDevice& d) { return d.range.contains(range); });
-    return found == devices_.end() ? nullptr : &*found;
 }
 
 std::optional<uint64_t> System::load(Address address, unsigned bytes) {
     const auto range = AddressRange::at(address, bytes);
+    if (!protection.allows(&Rights::readable, range)) return std::nullopt;
     if (memory.ram().contains(range)) return read_ram(address, bytes);
-    const MappedDevice* mapped = device_at(range);
-    if (mapped == nullptr) return std::nullopt;
-    return mapped->device->read(uint32_t(address - mapped->range.begin), bytes, hart.cycles);
+    const Bus::Slot* slot = bus.find(range);
+    if (slot == nullptr) return std::nullopt;
+    const auto offset = uint32_t(address - slot->range.begin);
+    const uint64_t value = slot->device->read(offset, bytes, hart.cycles);
+    if (loop_watch_.is_watching()) {
+        const auto cure = slot->device->why_steady(offset, false);
+        cure ? loop_watch_.note_steady_read(address, value, *cure) : loop_watch_.note_outside_world();
+    }
+    next_event = 0; // a read may take the request for an interrupt away, or make room for another
+    return value;
 }
 
 bool System::store(Address address, unsigned bytes, uint64_t value) {
     const auto range = AddressRange::at(address, bytes);
+    if (!protection.allows(&Rights::writable, range)) return false;
     if (memory.ram().contains(range)) {
+        if (loop_watch_.is_watching()) loop_watch_.note_store(range);
         write_ram(address, bytes, value);
-        if (htif && range.overlaps(htif->mailbox())) {
-            htif->notice_store(range, hart.cycles);
+        if (htif && htif->notice_store(range, hart.cycles)) {
+            loop_watch_.note_outside_world();
             next_event = 0;
         }
         return true;
     }
-    const MappedDevice* mapped = device_at(range);
-    if (mapped == nullptr) return false;
-    mapped->device->write(uint32_t(address - mapped->range.begin), bytes, value, hart.cycles);
+    const Bus::Slot* slot = bus.find(range);
+    if (slot == nullptr) return false;
+    const auto offset = uint32_t(address - slot->range.begin);
+    slot->device->write(offset, bytes, value, hart.cycles);
+    if (loop_watch_.is_watching() && !slot->device->why_steady(offset, true)) loop_watch_.note_outside_world();
     next_event = 0;
     return true;
 }
 
 uint64_t System::service(pz_service which, std::span<const uint64_t, 4> arguments) {
     const uint64_t first = arguments[0];
+    const auto from_outside = [&](uint64_t value) {
+        loop_watch_.note_outside_world();
+        return value;
+    };
     switch (which) {
-    case PZ_SERVICE_CYCLES: return hart.cycles;
-    case PZ_SERVICE_INSTRUCTIONS: return hart.instructions;
-    case PZ_SERVICE_TIME: return clint_ == nullptr ? hart.cycles : clint_->time(hart.cycles);
+    case PZ_SERVICE_CYCLES: return from_outside(hart.cycles);
+    case PZ_SERVICE_INSTRUCTIONS: return from_outside(hart.instructions);
+    case PZ_SERVICE_TIME: return from_outside(bus.time(hart.cycles));
     case PZ_SERVICE_PEEK: return peek(Address(first));
-    case PZ_SERVICE_LINUX_CALL: return uint64_t(linux_calls.call(first, arguments.last<3>()));
-    case PZ_SERVICE_SEMIHOSTING: return semihosting.call(uint32_t(first), uint32_t(arguments[1]));
-    case PZ_SERVICE_INTERRUPT_LINES: {
-        uint32_t lines = 0;
-        for (const MappedDevice& mapped : devices_) lines |= mapped.device->interrupt_lines(hart.cycles);
-        return lines;
-    }
-    case PZ_SERVICE_POLL_AT: next_event = std::min(next_event, first); break;
+    case PZ_SERVICE_LINUX_CALL: return from_outside(uint64_t(linux_calls.call(first, arguments.last<3>())));
+    case PZ_SERVICE_SEMIHOSTING: return from_outside(semihosting.call(uint32_t(first), uint32_t(arguments[1])));
+    case PZ_SERVICE_INTERRUPT_LINES:
+        if (bus.next_event(UINT32_MAX, hart.cycles) != never || bus.awaits_input(UINT32_MAX, hart.cycles))
+            loop_watch_.note_outside_world();
+        return bus.interrupt_lines(hart.cycles);
+    case PZ_SERVICE_AWAIT: return await(uint32_t(first));
+    case PZ_SERVICE_POLL_AT: schedule(first); break;
     case PZ_SERVICE_IDLE: hart.idle = first != 0; break;
+    case PZ_SERVICE_PRIVILEGE: protection.set_privilege(first != 0, arguments[1] != 0); break;
+    case PZ_SERVICE_READ_PMP: return protection.read(uint32_t(first));
+    case PZ_SERVICE_WRITE_PMP:
+        protection.write(uint32_t(first), uint32_t(arguments[1]), unsigned(arguments[2]));
+        return from_outside(0);
     }
     return 0;
 }
 
+void System::schedule(uint64_t cycle) {
+    scheduled_ = std::min(scheduled_, cycle);
+    next_event = std::min(next_event, cycle);
+}
+
+uint32_t System::await(uint32_t lines) {
+    if (lines == 0) return 0;
+    const uint32_t high = bus.interrupt_lines(hart.cycles) & lines;
+    schedule(bus.next_event(lines, hart.cycles));
+    awaits_input_ = high == 0 && bus.awaits_input(lines, hart.cycles);
+    return high;
+}
+
 void System::serve_events() {
-    if (htif && hart.cycles >= htif->next_event()) htif->serve();
-    next_event = htif ? htif->next_event() : never;
-    for (const MappedDevice& mapped : devices_)
-        next_event = std::min(next_event, mapped.device->next_event(hart.cycles));
+    awaits_input_ = false;
+    next_event = scheduled_ = htif ? htif->catch_up(hart.cycles) : never;
+    loop_watch_.check();
+    check_stops();
+}
+
+void System::plan_events() {
+    if (awaits_input_) {
+        // With nothing else to do or to wait for, no cycles pass while the host has no input.
+        const bool only_waits = scheduled_ == never && (hart.idle || code.at(hart.pc).spins);
+        if (only_waits) input.wait();
+        schedule(hart.cycles + (only_waits ? 1 : ConsoleInput::retry_cycles));
+    }
+    next_event = std::min(next_event, loop_watch_.plan(scheduled_ != never));
+}
+
+void System::check_stops() {
+    if (!end && !stops.empty() && stops.contains(hart.pc)) end = Stop{StopReason::Reached};
 }
 
 std::string_view System::text_at(AddressRange range) const {
@@ -107,16 +151,9 @@ void System::print(Stream stream, std::string_view text) const {
 }
 
 size_t System::read_console(AddressRange buffer) {
-    if (!console.input || buffer.size() == 0) return 0;
-    const size_t count = console.input({reinterpret_cast<char*>(memory.host()) + buffer.begin, buffer.size()});
+    const size_t count = input.read({reinterpret_cast<char*>(memory.host()) + buffer.begin, buffer.size()});
     changed(AddressRange::at(buffer.begin, count));
     return count;
-}
-
-std::optional<uint8_t> System::read_console() const {
-    char letter = 0;
-    if (!console.input || console.input({&letter, 1}) == 0) return std::nullopt;
-    return uint8_t(letter);
 }
 
 } // namespace pzsim

@@ -3,10 +3,11 @@
 #pragma once
 
 #include "machine/code_cache.hpp"
-#include "machine/devices/clint.hpp"
+#include "machine/devices/bus.hpp"
 #include "machine/host/htif.hpp"
 #include "machine/host/linux_calls.hpp"
 #include "machine/host/semihosting.hpp"
+#include "machine/loop_watch.hpp"
 
 namespace pzsim {
 
@@ -32,6 +33,19 @@ struct CallState {
     std::array<uint32_t, 32> registers{};
 };
 
+struct Trap {
+    pz_trap kind;
+    uint32_t detail;
+};
+
+struct HandledFault {
+    Trap trap;
+    CallState state;
+    uint64_t instructions;
+};
+
+constexpr std::string_view how_to_end = "end the program with exit(), or the run with --stop-at SYMBOL";
+
 enum class Stream { Input, Output, Error };
 
 class System {
@@ -40,7 +54,7 @@ public:
     System(const System&) = delete;
     System& operator=(const System&) = delete;
 
-    // The guest's own accesses. They fail where there is neither RAM nor a device.
+    // The guest's own accesses. They fail where there is neither RAM nor a device, and where PMP forbids them.
     std::optional<uint64_t> load(Address address, unsigned bytes);
     bool store(Address address, unsigned bytes, uint64_t value);
     uint64_t service(pz_service which, std::span<const uint64_t, 4> arguments);
@@ -63,21 +77,29 @@ public:
 
     void print(Stream stream, std::string_view text) const;
     size_t read_console(AddressRange buffer);
-    std::optional<uint8_t> read_console() const;
 
-    // Lets the devices catch up, and finds the next event. The engine then looks for interrupts.
+    // Lets the devices catch up. The engine then looks for interrupts, and calls plan_events().
     void serve_events();
+    void plan_events();
+    // Whether anything may yet interrupt or wake the hart.
+    bool expects_event() const { return next_event <= hart.cycles || scheduled_ != never; }
+    // Ends the run if the hart is at one of `stops`.
+    void check_stops();
     void exit(int status) { end = Stop{StopReason::Exit, status}; }
     // `why` goes on from "the guest faulted: " or "the guest can never go on: ".
     void stop(StopReason reason, std::string why) { end = Stop{reason, 0, std::move(why)}; }
 
     const MachineSpec& spec;
     Memory memory;
-    CodeCache code{spec, memory};
+    Protection protection;
+    CodeCache code{spec, memory, protection};
+    StackMeter stack{memory};
     Hart hart;
     // No engine runs past this cycle without serve_events().
     uint64_t next_event = 0;
     std::optional<Stop> end;
+    std::unordered_set<Address> stops; // each is also probed
+    std::optional<HandledFault> last_fault;
     // Called when an instruction has passed control to a probed address.
     std::function<void()> on_probe;
     // Called for a Notice micro-op, and after RAM has been written by anything but translated code.
@@ -87,21 +109,20 @@ public:
     std::function<void(const Retirement&)> on_retirement;
 
     Console console;
+    ConsoleInput input{console};
+    Bus bus{spec.devices, console, input, [this](int status) { exit(status); }};
     LinuxCalls linux_calls{*this};
     Semihosting semihosting{*this};
     std::optional<Htif> htif;
 
 private:
-    struct MappedDevice {
-        AddressRange range;
-        std::unique_ptr<Device> device;
-    };
-
-    const MappedDevice* device_at(AddressRange range) const;
+    void schedule(uint64_t cycle);
+    uint32_t await(uint32_t lines);
     void changed(AddressRange range);
 
-    std::vector<MappedDevice> devices_;
-    const Clint* clint_ = nullptr;
+    LoopWatch loop_watch_{*this};
+    uint64_t scheduled_ = never; // the next event that the guest can notice
+    bool awaits_input_ = false;
 };
 
 } // namespace pzsim

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cctype>
+#include <charconv>
 #include <numeric>
 #include <utility>
 
@@ -41,6 +42,21 @@ std::string suggestion(std::string_view typed, const std::vector<std::string>& c
 
 std::string grouped(uint64_t number) {
     return fmt::format("{}", fmt::group_digits(number));
+}
+
+std::optional<uint64_t> parse_count(std::string_view typed) {
+    std::string digits = lower_case(trimmed(typed));
+    std::erase(digits, '_');
+    const bool is_hex = digits.starts_with("0x");
+    const char* const end = digits.data() + digits.size();
+    uint64_t number = 0;
+    const auto [rest, failure] = std::from_chars(digits.data() + (is_hex ? 2 : 0), end, number, is_hex ? 16 : 10);
+    return failure == std::errc{} && rest == end ? std::optional{number} : std::nullopt;
+}
+
+std::optional<uint32_t> parse_address(std::string_view typed) {
+    const std::optional<uint64_t> number = parse_count(typed);
+    return number && *number <= UINT32_MAX ? std::optional{uint32_t(*number)} : std::nullopt;
 }
 
 std::string lower_case(std::string_view text) {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -13,6 +14,10 @@ std::string suggestion(std::string_view typed, const std::vector<std::string>& c
 
 // Such as "9,215,168", in any locale.
 std::string grouped(uint64_t number);
+
+// In decimal, or in hex after 0x; underscores may group the digits.
+std::optional<uint64_t> parse_count(std::string_view typed);
+std::optional<uint32_t> parse_address(std::string_view typed);
 
 std::string lower_case(std::string_view text);
 std::string_view trimmed(std::string_view text);

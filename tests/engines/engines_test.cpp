@@ -65,6 +65,12 @@ TEST_CASE("both engines agree whatever the pipeline, the caches and the predicto
     for (const char* preset : {"zone", "zone-xtensa"}) check_agreement(preset, 250, random_timing);
 }
 
+TEST_CASE("both engines agree with every RV32 extension") {
+    check_agreement("zone", 400, [](Dice& dice) -> Settings {
+        return {dice.one_in(2) ? "core.isa=rv32imacb_zbc_zkn_zicond" : "core.isa=rv32ia_zbb", "zone.enabled=false"};
+    });
+}
+
 TEST_CASE("both engines agree on random micro-ops") {
     check_agreement("zone", 600, unchanged, {&random_micro_ops});
 }

@@ -20,6 +20,7 @@ Twins::Twins(const MachineSpec& spec, uint64_t seed)
         system.hart.pc = code_.addresses[0];
     });
     scramble_registers();
+    uses_protection_ = spec.settings.contains("core.pmp_entries") && seed % 4 == 0;
     if (dice_.one_in(2)) {
         set_if_present("mtvec", dice_.pick(code_.addresses) & ~3U);
         set_if_present("has_handler", 1);
@@ -61,11 +62,31 @@ void Twins::aim_pointer(uint16_t index) {
     uint64_t address = range.begin + range.size() * 3 / 4 + dice_.below(64) * (dice_.one_in(8) ? 1 : 4);
     if (dice_.one_in(12)) address = (dice_.one_in(2) ? range.begin : range.end) + dice_.below(512) - 256;
     if (dice_.one_in(60)) address = dice_.pick(code_.addresses);
-    if (dice_.one_in(60) && spec_.clint) address = spec_.clint->range.begin + 0x4000;
+    if (dice_.one_in(60) && spec_.devices.clint) address = spec_.devices.clint->begin + 0x4000;
     for_both([&](System& system) { system.set_general_register(index, Address(address)); });
 }
 
+// Entry 0 is a small hole in the data or the code, and entry 1 allows the rest. Old rights often come back.
+void Twins::change_rights() {
+    const bool is_user = dice_.one_in(2);
+    const uint64_t hole = dice_.one_in(4) ? dice_.pick(code_.addresses)
+                                          : reference_.general_register(dice_.pick(data_pointers(spec_.core())));
+    const uint32_t size_bits = (1U << dice_.below(6)) - 1;
+    const uint32_t config = 0x1f18 | dice_.below(8) | (dice_.one_in(30) ? 0x80 : 0);
+    const bool moves_hole = reference_.protection.read(0x3a0) == 0 || dice_.one_in(3);
+    set_if_present("in_user_mode", is_user ? 1 : 0);
+    for_both([&](System& system) {
+        if (moves_hole) {
+            system.protection.write(0x3b0, uint32_t(hole / 4) | size_bits, 2);
+            system.protection.write(0x3b1, UINT32_MAX, 2);
+            system.protection.write(0x3a0, config, 2);
+        }
+        system.protection.set_privilege(is_user, is_user);
+    });
+}
+
 void Twins::run_slice() {
+    if (uses_protection_ && dice_.one_in(2)) change_rights();
     if (dice_.one_in(3)) scramble_registers();
     if (reference_.end || dice_.one_in(4)) {
         const Address pc = dice_.pick(code_.addresses);
@@ -136,6 +157,7 @@ std::string Twins::difference_in_time() const {
     }
     if (expected.counts != actual.counts) return "the stalls or the events differ";
     if (reference_.end.has_value() != jit_.end.has_value()) return "only one has ended";
+    if (reference_.stack.peak_bytes() != jit_.stack.peak_bytes()) return "the peak stack use differs";
     if (probe_cycles_[0] != probe_cycles_[1]) return "the probes were reached in different cycles";
     if (expected.pipeline != actual.pipeline) return "the pipelines differ";
     if (std::memcmp(reference_.memory.tables(), jit_.memory.tables(), 4 * size_t(Table::End)) != 0)

@@ -34,11 +34,13 @@ private:
     std::string difference_in_registers(uint32_t distance, bool skip_secret) const;
     void for_both(const std::function<void(System&)>& change);
     void scramble_registers();
+    void change_rights();
     void aim_pointer(uint16_t index);
     void set_if_present(std::string_view name, uint32_t value);
 
     const MachineSpec& spec_;
     Dice dice_;
+    bool uses_protection_ = false;
     RandomCode code_;
     std::vector<AddressRange> data_;
     System reference_{spec_};

@@ -28,11 +28,16 @@ public:
     }
 
     void add_instruction(const Node& node, bool is_exact) {
+        checker_.begin_instruction(*node.instruction, is_exact);
+        add_program(node, node.instruction->stack_guard);
+        add_program(node, node.instruction->program);
+    }
+
+    void add_program(const Node& node, const ir::Program& program) {
         const CachedInstruction& instruction = *node.instruction;
         const auto back_out = [&] { return add_exit({Exit::BackOut, node.point, cost_}); };
-        checker_.begin_instruction(instruction, is_exact);
         values_.clear();
-        for (MicroOp op : instruction.program) {
+        for (MicroOp op : program) {
             for (ValueId& input : op.inputs()) input = values_[input];
             ValueId value = 0;
             if (op.opcode == Opcode::JumpIf) {

@@ -24,13 +24,16 @@ struct Departure {
 
 class HostCode {
 public:
+    // One more region still fits the arena.
+    static constexpr size_t most_cache_bytes = size_t{64} << 20;
+
     static bool is_supported();
 
     HostCode(Memory& memory, Convention standard);
     ~HostCode();
 
     // If so, replace this object with a new one.
-    bool is_full() const;
+    bool is_full(size_t cache_bytes) const;
     Code translate(const Region& region);
     // From now on, direct jumps to the point go to the code.
     void link(Point point, Code code);

@@ -13,6 +13,7 @@ namespace {
 constexpr uint32_t warm_executions = 8;
 constexpr uint32_t hot_visits = 24;
 constexpr size_t max_entries_at_an_address = 16;
+constexpr size_t max_domains = 256;
 constexpr uint32_t tolerated_check_failures = 200;
 // Once surprises have cost about as much as translating did, all is translated afresh from what they taught.
 constexpr size_t surprises_per_node = 4;
@@ -20,9 +21,9 @@ constexpr uint64_t largest_budget = 1 << 30; // the stall counts have 32 bits
 
 } // namespace
 
-JitEngine::JitEngine(System& system)
-    : system_(system), hart_(system.hart), reference_(system),
-      standard_(standard_convention(system.spec.instructions)) {
+JitEngine::JitEngine(System& system, size_t cache_bytes)
+    : system_(system), hart_(system.hart), reference_(system), standard_(standard_convention(system.spec.instructions)),
+      cache_bytes_(cache_bytes) {
     drop_translations();
 }
 
@@ -35,7 +36,7 @@ void JitEngine::run(uint64_t limit) {
 }
 
 void JitEngine::run_translated(uint64_t limit) {
-    for (bool came_indirectly = false; hart_.cycles < limit;) {
+    for (bool came_indirectly = false; hart_.cycles < limit && !system_.end;) {
         drop_stale_translations();
         const Code code = find_code();
         if (code == nullptr) return;
@@ -71,10 +72,10 @@ void JitEngine::apply(const Departure& departure) {
 Code JitEngine::find_code() {
     const CachedInstruction& first = system_.code.at(hart_.pc);
     if (first.needs_reference || first.executions < warm_executions) return nullptr;
-    if (translations_->host && translations_->host->is_full()) drop_translations();
+    if (translations_->host && translations_->host->is_full(cache_bytes_)) drop_translations();
 
     StateTable& states = translations_->states;
-    std::vector<Entry>& entries = translations_->entries[hart_.pc];
+    std::vector<Entry>& entries = domain_->entries[hart_.pc];
     auto entry = std::ranges::find_if(entries, [&](const Entry& e) { return states[e.state] == hart_.pipeline; });
     if (entry == entries.end()) {
         if (entries.size() == max_entries_at_an_address) return nullptr;
@@ -89,43 +90,51 @@ Code JitEngine::translate(Point point, const CachedInstruction& first) {
     Translations& translations = *translations_;
     if (!translations.host) {
         translations.host = std::make_unique<HostCode>(system_.memory, standard_);
-        translations.host->set_plain_memory(translations.memory);
+        translations.host->set_plain_memory(domain_->memory);
     }
     Graph graph = explore(system_.spec, system_.code, translations.states, point);
     if (graph.nodes.empty()) return nullptr;
     translations.tolerated_surprises += surprises_per_node * graph.nodes.size();
-    Region region = build_blocks(std::move(graph), translations.memory, exact_);
+    Region region = build_blocks(std::move(graph), domain_->memory, exact_);
     choose_conventions(region, standard_);
     plan_budget(region);
     const Code code = translations.host->translate(region);
+    ++translated_regions_;
     // Every way to a probe leads through this engine.
     if (!first.probed) translations.host->link(point, code);
     return code;
 }
 
 void JitEngine::drop_stale_translations() {
-    if (system_.code.take_stale_translations()) drop_translations();
-    if (watch_version_ == system_.memory.watch_version()) return;
-    const auto is_assumed_writable = [&](AddressRange range) {
-        return translations_->memory.assumed_writable.overlaps(range);
-    };
-    if (std::ranges::any_of(system_.memory.watched().ranges(), is_assumed_writable)) drop_translations();
-    read_plain_memory();
+    if (system_.code.take_stale_translations() || translations_->domains.size() > max_domains) drop_translations();
+    choose_domain();
 }
 
 void JitEngine::drop_translations() {
     translations_.reset();
     translations_ = std::make_unique<Translations>();
     system_.code.forget_translations();
-    read_plain_memory();
+    domain_ = nullptr;
+    choose_domain();
 }
 
-void JitEngine::read_plain_memory() {
+void JitEngine::choose_domain() {
     const Memory& memory = system_.memory;
-    watch_version_ = memory.watch_version();
-    translations_->memory.readable = memory.ram();
-    translations_->memory.writable = memory.ram().without(memory.watched());
-    if (translations_->host) translations_->host->set_plain_memory(translations_->memory);
+    const Rights* rights = system_.protection.rights();
+    const uint64_t number = rights == nullptr ? 0 : rights->domain;
+    if (domain_ != nullptr && number == domain_number_ && domain_->watch_version == memory.watch_version()) return;
+    domain_number_ = number;
+    domain_ = &translations_->domains[number];
+    translations_->states.set_domain(number);
+
+    PlainMemory& plain = domain_->memory;
+    if (std::exchange(domain_->watch_version, memory.watch_version()) != memory.watch_version()) {
+        if (!plain.assumed_writable.within(memory.watched()).ranges().empty()) return drop_translations();
+        plain.readable = rights == nullptr ? memory.ram() : memory.ram().within(rights->readable);
+        plain.writable =
+            (rights == nullptr ? memory.ram() : memory.ram().within(rights->writable)).without(memory.watched());
+    }
+    if (translations_->host) translations_->host->set_plain_memory(plain);
 }
 
 } // namespace pzsim::jit

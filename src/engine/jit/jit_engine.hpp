@@ -10,9 +10,11 @@ namespace pzsim::jit {
 
 class JitEngine final : public ExecutionEngine {
 public:
-    explicit JitEngine(System& system);
+    // Once the host code takes `cache_bytes`, all of it is dropped.
+    explicit JitEngine(System& system, size_t cache_bytes = HostCode::most_cache_bytes);
 
     void run(uint64_t limit) override;
+    uint64_t translated_regions() const { return translated_regions_; }
 
 private:
     struct Entry {
@@ -20,13 +22,18 @@ private:
         uint32_t visits = 0;
         Code code = nullptr;
     };
+    // What belongs to one set of rights to memory.
+    struct Domain {
+        std::unordered_map<Address, std::vector<Entry>> entries;
+        PlainMemory memory;
+        uint64_t watch_version = never;
+    };
     // All that is dropped at once when any of it is out of date.
     struct Translations {
         StateTable states;
-        std::unordered_map<Address, std::vector<Entry>> entries;
+        std::unordered_map<uint64_t, Domain> domains;
         std::unordered_map<Address, uint32_t> wide_check_failures;
         size_t tolerated_surprises = 100;
-        PlainMemory memory;
         std::unique_ptr<HostCode> host; // made for the first region
     };
 
@@ -37,14 +44,18 @@ private:
     void apply(const Departure& departure);
     void drop_stale_translations();
     void drop_translations();
-    void read_plain_memory();
+    // Follows the present rights and the watched memory.
+    void choose_domain();
 
     System& system_;
     Hart& hart_;
     ReferenceEngine reference_;
     Convention standard_;
     std::unique_ptr<Translations> translations_;
-    uint64_t watch_version_ = 0;
+    Domain* domain_ = nullptr;
+    uint64_t domain_number_ = 0;
+    size_t cache_bytes_;
+    uint64_t translated_regions_ = 0;
     std::unordered_set<Address> exact_; // instructions whose range checks are not shared
 };
 

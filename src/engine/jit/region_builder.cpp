@@ -164,6 +164,7 @@ private:
                   none, {pc.value_or(0), states_.id_of(state)}, cycles_[node].cost + recorder.take_events()};
 
         CachedInstruction* target = pc && count > 0 && !(jumped && is_call(executed)) ? code_.find(*pc) : nullptr;
+        if (target != nullptr && !code_.may_run(*target)) target = nullptr;
         if (target == nullptr || target->needs_reference || target->probed || target->executions == 0) return edge;
         if (jumped && target->translations >= max_copies && !nodes_at_.contains(*pc)) return edge;
         enter(edge, *target, state);

@@ -3,6 +3,16 @@
 #include "ir/evaluate.hpp"
 
 namespace pzsim {
+namespace {
+
+// An atomic update faults as a store, even where it can't read.
+bool is_written_back(const ir::Program& program, const ir::MicroOp& load) {
+    return std::ranges::any_of(program, [&](const ir::MicroOp& op) {
+        return op.opcode == ir::Opcode::Store && op.input[0] == load.input[0] && op.immediate == load.immediate;
+    });
+}
+
+} // namespace
 
 Effects Interpreter::run(const ir::Program& program, std::array<uint32_t, 2> arguments) {
     using ir::Opcode;
@@ -28,7 +38,9 @@ Effects Interpreter::run(const ir::Program& program, std::array<uint32_t, 2> arg
         case Opcode::LoadSigned: {
             effects.accessed = Address(input(0) + op.immediate);
             const std::optional<uint64_t> loaded = system_.load(effects.accessed, op.bytes);
-            if (!loaded) return trapped(PZ_TRAP_LOAD_FAULT, effects.accessed);
+            if (!loaded)
+                return trapped(is_written_back(program, op) ? PZ_TRAP_STORE_FAULT : PZ_TRAP_LOAD_FAULT,
+                               effects.accessed);
             const unsigned unused = 32 - 8U * op.bytes;
             *result = op.opcode == Opcode::Load ? *loaded : uint32_t(int32_t(*loaded << unused) >> unused);
             break;

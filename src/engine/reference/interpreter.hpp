@@ -5,11 +5,6 @@
 
 namespace pzsim {
 
-struct Trap {
-    pz_trap kind;
-    uint32_t detail;
-};
-
 struct Effects {
     std::optional<Trap> trap;
     bool jumped = false;

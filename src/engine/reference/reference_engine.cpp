@@ -1,6 +1,6 @@
 #include "engine/reference/reference_engine.hpp"
 
-#include "engine/reference/trap_text.hpp"
+#include "machine/trap_text.hpp"
 
 #include <fmt/core.h>
 
@@ -32,6 +32,10 @@ bool ReferenceEngine::step(uint64_t limit) {
             return false;
         }
         const Stall cause = pipeline_.tick(hart_.pipeline, next.timing, data_);
+        if (cause == Stall::None && next.spins) {
+            spin(next, limit);
+            return false;
+        }
         if (cause == Stall::None) return execute(next);
         hart_.stall(cause);
     }
@@ -39,7 +43,10 @@ bool ReferenceEngine::step(uint64_t limit) {
 }
 
 bool ReferenceEngine::execute(CachedInstruction& instruction) {
+    const auto stack_pointer = [&] { return system_.general_register(system_.spec.core().stack_pointer); };
+    const Address old_stack_pointer = instruction.stack_guard.empty() ? 0 : stack_pointer();
     const Effects effects = interpreter_.run(instruction.program);
+    if (!instruction.stack_guard.empty()) system_.stack.note(old_stack_pointer, stack_pointer());
     if (effects.trap) {
         pipeline_.trap(hart_.pipeline, instruction.timing);
         hart_.stall(Stall::Trap);
@@ -52,8 +59,8 @@ bool ReferenceEngine::execute(CachedInstruction& instruction) {
     instruction.last_access = effects.accessed;
     pipeline_.complete(hart_.pipeline, instruction.timing, effects.jumped, data_);
     if (system_.on_retirement) system_.on_retirement({instruction.pc, system_.cycles_at_retirement() - 1});
-    if (instruction.spins && system_.next_event == never)
-        system_.stop(StopReason::Stuck, "it jumps to itself with no interrupt to come; end the program with exit()");
+    if (instruction.spins && !system_.expects_event())
+        system_.stop(StopReason::Stuck, fmt::format("it jumps to itself with no interrupt to come; {}", how_to_end));
     if (system_.end) {
         hart_.stall(Stall::Fill, pipeline_.cycles_to_retire(hart_.pipeline));
         return false;
@@ -63,13 +70,20 @@ bool ReferenceEngine::execute(CachedInstruction& instruction) {
     hart_.pc = effects.jumped ? effects.target : hart_.pc + instruction.length;
     if (effects.jumped) ++instruction.jumps;
     if (system_.on_probe && system_.code.at(hart_.pc).probed) system_.on_probe();
-    return goes_on;
+    return goes_on && !system_.end;
+}
+
+void ReferenceEngine::spin(CachedInstruction& jump, uint64_t limit) {
+    const bool is_observed = jump.probed || system_.on_retirement;
+    execute(jump);
+    if (!system_.end && !is_observed) spin_skipper_.after_turn(hart_, std::min(limit, system_.next_event));
 }
 
 bool ReferenceEngine::serve_events() {
     system_.serve_events();
     if (system_.end) return false;
     const Effects effects = interpreter_.run(poll_);
+    system_.plan_events();
     if (!effects.trap) return true;
     pipeline_.interrupt(hart_.pipeline);
     take_trap(*effects.trap);
@@ -77,9 +91,9 @@ bool ReferenceEngine::serve_events() {
 }
 
 void ReferenceEngine::sleep(uint64_t limit) {
-    if (system_.next_event == never) {
-        return system_.stop(StopReason::Stuck, "it waits for an interrupt, and none is to come; enable one, or end "
-                                               "the program with exit()");
+    if (!system_.expects_event()) {
+        return system_.stop(StopReason::Stuck,
+                            fmt::format("it waits for an interrupt, and none is to come; enable one, {}", how_to_end));
     }
     const uint64_t cycles = std::clamp(system_.next_event, hart_.cycles + 1, limit) - hart_.cycles;
     pipeline_.idle(hart_.pipeline, cycles);
@@ -90,16 +104,18 @@ void ReferenceEngine::take_trap(Trap trap) {
     ir::Program& entry = trap_entries_[trap.kind];
     if (entry.empty()) entry = system_.spec.instructions.trap_program(trap.kind);
     const Effects effects = interpreter_.run(entry, {hart_.pc, trap.detail});
-    if (!effects.jumped) return system_.stop(StopReason::Fault, describe_trap(system_.spec, trap));
+    if (!effects.jumped) return system_.stop(StopReason::Fault, describe_trap(system_, trap, hart_.pc));
 
     if (first_trap_.instructions != hart_.instructions) {
         first_trap_ = {trap, hart_.pc, hart_.instructions};
+        if (trap.kind != PZ_TRAP_INTERRUPT && trap.kind != PZ_TRAP_SYSTEM_CALL)
+            system_.last_fault = {trap, system_.call_state(), hart_.instructions};
     } else if (effects.target == hart_.pc) {
         return system_.stop(StopReason::Stuck,
                             fmt::format("the trap handler's first instruction traps: {}. The first trap, at 0x{:08x}, "
                                         "was: {}",
-                                        describe_trap(system_.spec, trap), first_trap_.pc,
-                                        describe_trap(system_.spec, first_trap_.trap)));
+                                        describe_trap(system_, trap, hart_.pc), first_trap_.pc,
+                                        describe_trap(system_, first_trap_.trap, first_trap_.pc)));
     }
     hart_.pc = effects.target;
 }

@@ -5,6 +5,7 @@
 #include "engine/engine.hpp"
 #include "engine/reference/interpreter.hpp"
 #include "engine/reference/live_data.hpp"
+#include "engine/reference/spin_skipper.hpp"
 
 namespace pzsim {
 
@@ -20,6 +21,7 @@ private:
     // Returns whether control simply went on to the next instruction.
     bool step(uint64_t limit);
     bool execute(CachedInstruction& instruction);
+    void spin(CachedInstruction& jump, uint64_t limit);
     // Returns whether the next instruction is still to run.
     bool serve_events();
     void sleep(uint64_t limit);
@@ -30,6 +32,7 @@ private:
     const Pipeline& pipeline_;
     Interpreter interpreter_;
     LiveData data_;
+    SpinSkipper spin_skipper_;
     ir::Program poll_;
     std::array<ir::Program, PZ_TRAP_COUNT> trap_entries_; // made when first needed
 

@@ -7,6 +7,9 @@ constexpr uint32_t msip = 0;
 constexpr uint32_t mtimecmp = 0x4000;
 constexpr uint32_t mtime = 0xbff8;
 
+constexpr uint32_t software_line = 1U << 3;
+constexpr uint32_t timer_line = 1U << 7;
+
 uint64_t lanes(uint32_t offset, unsigned bytes) {
     return UINT64_MAX >> (64 - 8 * bytes) << offset % 8 * 8;
 }
@@ -38,11 +41,11 @@ void Clint::write(uint32_t offset, unsigned bytes, uint64_t value, uint64_t now)
 }
 
 uint32_t Clint::interrupt_lines(uint64_t now) const {
-    return (software_interrupt_ ? 1U << 3 : 0) | (time(now) >= deadline_ ? 1U << 7 : 0);
+    return (software_interrupt_ ? software_line : 0) | (time(now) >= deadline_ ? timer_line : 0);
 }
 
-uint64_t Clint::next_event(uint64_t now) const {
-    if (time(now) >= deadline_) return never;
+uint64_t Clint::next_event(uint32_t lines, uint64_t now) const {
+    if ((lines & timer_line) == 0 || time(now) >= deadline_) return never;
     // Firmware disarms the timer with a deadline centuries away.
     const uint64_t ticks_left = deadline_ - time(now);
     if (ticks_left > (uint64_t{1} << 60) / cycles_per_tick_) return never;

@@ -14,7 +14,7 @@ public:
     uint64_t read(uint32_t offset, unsigned bytes, uint64_t now) override;
     void write(uint32_t offset, unsigned bytes, uint64_t value, uint64_t now) override;
     uint32_t interrupt_lines(uint64_t now) const override;
-    uint64_t next_event(uint64_t now) const override;
+    uint64_t next_event(uint32_t lines, uint64_t now) const override;
 
 private:
     uint64_t whole_register(uint32_t offset, uint64_t now) const;

@@ -2,6 +2,8 @@
 
 #include <cstdint>
 #include <limits>
+#include <optional>
+#include <string>
 
 namespace pzsim {
 
@@ -14,9 +16,12 @@ public:
 
     virtual uint64_t read(uint32_t offset, unsigned bytes, uint64_t now) = 0;
     virtual void write(uint32_t offset, unsigned bytes, uint64_t value, uint64_t now) = 0;
-    virtual uint32_t interrupt_lines(uint64_t now) const = 0;
-    // The first cycle after `now` at which the lines change by themselves, or `never`.
-    virtual uint64_t next_event(uint64_t now) const = 0;
+    virtual uint32_t interrupt_lines(uint64_t /*now*/) const { return 0; }
+    // The first cycle after `now` at which one of `lines` rises by itself, or `never`.
+    virtual uint64_t next_event(uint32_t /*lines*/, uint64_t /*now*/) const { return never; }
+
+    // Set if accesses there change nothing and every read gives the same: what to tell a user whose guest polls it.
+    virtual std::optional<std::string> why_steady(uint32_t /*offset*/, bool /*is_write*/) const { return std::nullopt; }
 };
 
 } // namespace pzsim

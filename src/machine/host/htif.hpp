@@ -4,7 +4,7 @@
 #include "machine/address_range.hpp"
 #include "machine/devices/device.hpp"
 
-#include <optional>
+#include <deque>
 
 namespace pzsim {
 
@@ -12,22 +12,26 @@ class System;
 
 class Htif {
 public:
-    Htif(System& system, uint32_t tohost, std::optional<uint32_t> fromhost)
-        : system_(system), tohost_(tohost), fromhost_(fromhost) {}
+    // Has the machine watch both words.
+    Htif(System& system, uint32_t tohost, std::optional<uint32_t> fromhost);
 
-    AddressRange mailbox() const { return AddressRange::at(tohost_, 8); }
-    void notice_store(AddressRange stored, uint64_t now);
-    uint64_t next_event() const { return deadline_; }
-    void serve();
+    // Returns whether the store concerned it.
+    bool notice_store(AddressRange stored, uint64_t now);
+    // Does what is due, and returns the cycle at which there may be more to do.
+    uint64_t catch_up(uint64_t now);
 
 private:
+    void take_request();
     void proxy_call(uint32_t block);
-    void reply(uint64_t request, uint64_t payload);
+    void reply(uint64_t command, uint64_t payload);
+    void deliver_reply();
 
     System& system_;
     uint32_t tohost_;
     std::optional<uint32_t> fromhost_;
     uint64_t deadline_ = never;
+    uint64_t wanted_letters_ = 0;
+    std::deque<uint64_t> replies_; // each waits until the guest has cleared fromhost
 };
 
 } // namespace pzsim

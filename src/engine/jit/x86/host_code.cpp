@@ -8,8 +8,7 @@ namespace {
 using x86::Context;
 
 constexpr size_t arena_bytes = size_t{256} << 20;
-// One region takes less than the rest of the arena, of the links or of the jump classes.
-constexpr size_t full_bytes = size_t{64} << 20;
+// One region takes less than the rest of the links or of the jump classes.
 constexpr size_t region_headroom = 8192;
 
 static_assert(sizeof(Context) <= Memory::engine_bytes);
@@ -65,9 +64,9 @@ HostCode::HostCode(Memory& memory, Convention standard) : parts_(std::make_uniqu
 
 HostCode::~HostCode() = default;
 
-bool HostCode::is_full() const {
+bool HostCode::is_full(size_t cache_bytes) const {
     const x86::Runtime& runtime = parts_->runtime;
-    return parts_->used > full_bytes || runtime.link_count() + region_headroom > Context::link_count ||
+    return parts_->used > cache_bytes || runtime.link_count() + region_headroom > Context::link_count ||
            runtime.jump_states.size() + region_headroom > Context::target_count;
 }
 
