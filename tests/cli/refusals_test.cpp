@@ -3,17 +3,6 @@
 #include "support/catch.hpp"
 
 namespace pzsim::test {
-namespace {
-
-void check_refused(const std::vector<std::string>& arguments, const std::vector<std::string>& phrases) {
-    const Finished finished = run_pzsim(arguments);
-    CAPTURE(arguments);
-    CHECK(finished.status == 125);
-    CHECK(finished.output.empty());
-    for (const std::string& phrase : phrases) CHECK_THAT(finished.errors, contains(phrase));
-}
-
-} // namespace
 
 TEST_CASE("a file that is not firmware is refused") {
     const std::string command = GENERATE("run", "disasm");
@@ -58,7 +47,9 @@ TEST_CASE("a mistyped name is refused with the nearest one") {
         check_refused({command, guest.elf(), "--machine", "zonr"}, {"no preset 'zonr'", "did you mean 'zone'?"});
         check_refused({command, guest.elf(), "--set", "ram.sise=1MiB"}, {"no setting ram.sise", "'ram.size'"});
     }
-    check_refused({"run", guest.elf(), "--measure", "_stat"}, {guest.elf(), "no symbol '_stat'", "'_start'"});
+    for (const std::string flag : {"--measure", "--stop-at"})
+        check_refused({"run", guest.elf(), flag, "_stat"}, {guest.elf(), "no symbol '_stat'", "'_start'"});
+    check_refused({"run", guest.elf(), "--signature", guest.path("out")}, {guest.elf(), "begin_signature"});
 }
 
 TEST_CASE("a wrong flag or value is refused") {
@@ -74,6 +65,11 @@ TEST_CASE("a wrong flag or value is refused") {
     check_refused({"run", guest.elf(), "--set", "zone.enabled=maybe"}, {"zone.enabled", "true or false"});
     check_refused({"run", guest.elf(), "--set", "core.isa=rv32imfd"}, {"core.isa", "rv32imfd"});
     check_refused({"run", guest.elf(), "--set", "ram.base=0x10000000"}, {"overlaps", "move one"});
+    check_refused({"run", guest.elf(), "--set", "stub.uart.base=0x10013000"}, {"stub.uart", "overlaps memory.flash"});
+    check_refused({"run", guest.elf(), "--dir", guest.path("absent")}, {"absent", "--dir"});
+    check_refused({"run", guest.elf(), "--dir", guest.elf()}, {"not a folder", "--dir"});
+    check_refused({"machines", "zone", "--from", guest.elf()}, {"--from", "excludes"});
+    check_refused({"machines", "--from", guest.path("guest.S")}, {"guest.S", "not an ELF file"});
 }
 
 TEST_CASE("a broken machine file is refused with its line") {
@@ -96,7 +92,7 @@ TEST_CASE("a broken machine file is refused with its line") {
 
 TEST_CASE("an output path that can't be written is refused before the run") {
     const Guest guest = hello();
-    const std::string flag = GENERATE("--json");
+    const std::string flag = GENERATE("--json", "--signature");
     check_refused({"run", guest.elf(), flag, guest.path("absent/out")}, {"absent/out", "can't write", "folder"});
     check_refused({"run", guest.elf(), flag, guest.path("")}, {"can't write"});
     check_refused({"run", guest.elf(), flag, guest.elf()}, {"would replace the firmware"});

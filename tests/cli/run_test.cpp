@@ -75,6 +75,41 @@ TEST_CASE("a run that does not exit still gives its summary and its JSON") {
     check_end("la t0, 1f; csrw mtvec, t0; .balign 4; 1: unimp", "stuck", 126, "first instruction traps");
 }
 
+TEST_CASE("a fault is reported with its instruction, source line, backtrace and registers") {
+    const Guest guest = Guest::assembly("// flags: -g\njal inner\ninner: li s5, 0x77\nlw a0, 16(zero)");
+    const Finished finished = run_pzsim({"run", guest.elf(), "--json", "-"});
+    CHECK_THAT(finished.errors, contains("in inner (" + guest.path("guest.S") + ":6): a load from 0x00000010") &&
+                                    contains("a0, 16(zero)") && contains("in _start") && contains("s5   0x00000077"));
+    CHECK(nlohmann::json::parse(finished.output)["exit"]["backtrace"][1]["line"] == 4);
+}
+
+TEST_CASE("Ctrl-C gives the summary and the JSON, whether the guest computes or waits for input") {
+    const std::string code = GENERATE("addi a1, a1, 1; j 1b", "li a0, 0; mv a1, sp; li a2, 1; li a7, 63; ecall; j 1b");
+    const Guest guest = Guest::assembly("li a0, 1; mv a1, sp; li a2, 1; li a7, 64; ecall\n1: " + code);
+    // The guest's first byte shows that it runs. Its input is a pipe that stays open and empty.
+    const std::string script = R"(cd "$1"; mkfifo in out; (head -c 1 out >/dev/null; kill -INT $$) &
+                                  exec env --default-signal "$0" run guest.elf --json result <>in 1<>out)";
+    const Finished finished = run_program({"sh", "-c", script, PZSIM_PROGRAM, guest.path("")});
+    CHECK(finished.status == 130);
+    CHECK_THAT(finished.errors, contains("interrupted with status 130") && contains("instructions"));
+    CHECK(nlohmann::json::parse(read_file(guest.path("result")))["exit"]["reason"] == "interrupted");
+}
+
+TEST_CASE("cc builds for the extensions that the machine has, and --dir gives the guest files") {
+    const Guest guest{"main.c",
+                      "#include <stdio.h>\nint main(void) { FILE* f = fopen(\"in\", \"r\"); return f ? getc(f) : 1; }"};
+    guest.write("in", "A");
+    CHECK(run_pzsim({"run", guest.elf(), "--dir", guest.path("")}).status == 'A');
+    CHECK_THAT(run_pzsim({"run", guest.elf()}).errors, contains("--dir"));
+
+    const std::string isa = "core.isa=RV32IMACB_Zicsr_Zkn_Zicond";
+    const std::string source =
+        guest.write("count.c", "volatile int x = 0xf3; int main(void) { return __builtin_popcount(x); }");
+    REQUIRE(run_pzsim({"cc", "--set", isa, source, "-o", guest.elf()}).errors.empty());
+    CHECK(run_pzsim({"run", "--set", isa, guest.elf()}).status == 6);
+    CHECK_THAT(run_pzsim({"run", guest.elf()}).errors, contains("lacks the extension zb"));
+}
+
 TEST_CASE("--measure counts outermost calls, through recursion and tail calls, and changes no count") {
     const Guest guest = Guest::assembly(R"(
         li s0, 100

@@ -1,1 +1,1 @@
-pzsim_add_tests(rv32 SOURCES against_qemu_test.cpp)
+pzsim_add_tests(rv32 SOURCES against_qemu_test.cpp extensions_test.cpp)
