@@ -1,0 +1,11 @@
+# libFuzzer targets, which the preset `fuzz` builds with clang under ASan and UBSan.
+option(PZSIM_FUZZ "Build the libFuzzer targets (needs clang)" OFF)
+if(PZSIM_FUZZ)
+  add_custom_target(fuzzers)
+  foreach(name firmware guest machine_file)
+    add_executable(fuzz_${name} fuzz_${name}.cpp)
+    target_link_libraries(fuzz_${name} PRIVATE pzsim::pzsim)
+    target_link_options(fuzz_${name} PRIVATE -fsanitize=fuzzer)
+    add_dependencies(fuzzers fuzz_${name})
+  endforeach()
+endif()
