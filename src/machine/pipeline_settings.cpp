@@ -120,8 +120,15 @@ void read_classes(SettingReader& settings, PipelineConfig& config) {
     for (const std::string& name : settings.tables_under("group")) {
         const Section section{settings, "group." + name};
         const auto like = section.choice<size_t>("like", {class_names.begin(), class_names.end()});
-        config.groups.push_back({section.patterns("match", std::nullopt), section.patterns("unless", ""), like,
-                                 read_timing(section, config, like, config.classes[like])});
+        const unsigned mask = section.number("mask", 0, 0, UINT32_MAX);
+        const unsigned bits = section.number("bits", 0, 0, UINT32_MAX);
+        if ((bits & ~mask) != 0) {
+            throw settings.refusal(section.key("bits"),
+                                   fmt::format("{} has bits that {} leaves out; give a mask of at least 0x{:x}",
+                                               section.key("bits"), section.key("mask"), mask | bits));
+        }
+        config.groups.push_back({section.patterns("match", std::nullopt), section.patterns("unless", ""), mask, bits,
+                                 like, read_timing(section, config, like, config.classes[like])});
     }
 }
 

@@ -28,16 +28,22 @@ void block(CachedFetchState& fetch, unsigned cycles, Stall cause) {
     fetch.blocked_cause = cause;
 }
 
+// A debugger may have moved the pc, or a store may have changed an instruction after it was decoded.
+bool is_lost(const PipelineConfig& config, const PipelineState& state, const InstructionTiming& next) {
+    const CachedFetchState& fetch = state.fetch;
+    if (state.wrong_path != Stall::None) return false;
+    if (fetch.latches[config.execute_stage] != Stall::None)
+        return fetch.is_stopped && fetch.latches[config.decode_stage] != Stall::None;
+    if (config.decode_lead() > 0) return next.pc != fetch.execute_pc;
+    return !fetch.is_resuming && next.pc != fetch.decode_pc;
+}
+
 } // namespace
 
 CachedFetch::CachedFetch(const PipelineConfig& config, const BackEnd& back, PipelineState& state,
                          const InstructionTiming& next, RunTimeData& data)
     : config_(config), back_(back), state_(state), fetch_(state.fetch), data_(data) {
-    // A debugger may have moved the pc, or a store may have changed the length of an instruction.
-    const bool is_identified = config.decode_lead() > 0 || !fetch_.is_resuming;
-    if (is_identified && fetch_.latches[config.execute_stage] == Stall::None && state.wrong_path == Stall::None &&
-        next.pc != (config.decode_lead() > 0 ? fetch_.execute_pc : fetch_.decode_pc))
-        restart(config, fetch_, config.execute_stage + 1, Stall::Fetch);
+    if (is_lost(config, state, next)) restart(config, fetch_, config.execute_stage + 1, Stall::Fetch);
 
     const auto timing_at = [&](uint32_t pc) { return pc == next.pc ? &next : &data.peek(pc); };
     if (fetch_.latches[config.decode_stage] == Stall::None) {

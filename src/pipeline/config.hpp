@@ -48,9 +48,10 @@ struct ClassTiming {
 // The classes of pz_timing, and one for what is no instruction.
 constexpr size_t illegal_class = PZ_TIMING_SYSTEM + 1;
 
-// Instructions that are picked by their assembly text.
+// Instructions that are picked by their assembly text and their bits.
 struct TimingGroup {
     std::vector<std::string> match, unless;
+    uint32_t mask, bits;
     size_t like;
     ClassTiming timing;
 };

@@ -46,7 +46,8 @@ MemoryTiming DataPort::memory(bool may_use_cache) const {
         Word is_inside = data_.constant(0);
         for (const MemoryTiming& other : std::span{first, memories.end()})
             if (kind_of(other) == kind)
-                is_inside = is_inside | below(address() - other.first, other.last - other.first + 1);
+                is_inside = is_inside | combine(ir::Opcode::AtLeastUnsigned, data_.constant(other.last - other.first),
+                                                address() - other.first);
         if (decide(is_inside, Question::InMemory)) return {first->first, first->last, kind.second, kind.first};
     }
     return device;

@@ -46,7 +46,7 @@ unsigned ExecuteStage::cycles_of(const InstructionTiming& next) const {
 
 Stall ExecuteStage::start(const InstructionTiming& instruction, const BackCycle& back) {
     const unsigned execute = config_.execute_stage;
-    // A result is not there yet while its stage is held, which shows where this one may move all the same.
+    // Behind an instruction that ends early, this stage may move while a result is still held up in a later one.
     const unsigned lead = config_.decode_lead() + (back.held == Stall::None && back.held_latches > 0 ? 1 : 0);
     if (const Stall cause = back_.read_hazard(state_, instruction, lead); cause != Stall::None)
         return back.held != Stall::None ? back.held : cause;

@@ -12,11 +12,13 @@ using ir::Opcode;
 
 const TimingGroup* group_of(const PipelineConfig& config, const ir::InstructionSet& instructions,
                             const ir::DecodedInstruction& instruction) {
-    if (config.groups.empty() || instruction.record == nullptr) return nullptr;
+    if (config.groups.empty() || instruction.length == 0) return nullptr;
     const std::string text = instructions.disassemble(instruction.word, instruction.pc);
     const auto fits = [&](const std::string& pattern) { return fnmatch(pattern.c_str(), text.c_str(), 0) == 0; };
     for (const TimingGroup& group : config.groups)
-        if (std::ranges::any_of(group.match, fits) && std::ranges::none_of(group.unless, fits)) return &group;
+        if ((instruction.word & group.mask) == group.bits && std::ranges::any_of(group.match, fits) &&
+            std::ranges::none_of(group.unless, fits))
+            return &group;
     return nullptr;
 }
 
@@ -63,9 +65,11 @@ void describe_jump(InstructionTiming& timing, const ir::DecodedInstruction& inst
     const auto jump = std::ranges::find(program, Opcode::JumpIf, &ir::MicroOp::opcode);
     if (jump == program.end() || instruction.record->timing == PZ_TIMING_SYSTEM) return;
     if (!is_foreseeable(program, jump->input[0]) || !is_foreseeable(program, jump->input[1])) return;
+    const auto target = ir::constant_value(program, jump->input[1]);
+    // Fetch never follows a jump to a known address at which it would trap.
+    if (target && std::ranges::count(program, Opcode::TrapIf, &ir::MicroOp::opcode) > 0) return;
     timing.jump_condition = jump->input[0];
     timing.jump_target = jump->input[1];
-    const auto target = ir::constant_value(program, timing.jump_target);
     timing.target = uint32_t(target.value_or(0));
 
     const bool always = ir::constant_value(program, timing.jump_condition) == 1;

@@ -48,6 +48,7 @@ std::vector<Event> Pipeline::events() const {
 
 PipelineState Pipeline::reset() const {
     PipelineState state;
+    state.fetch.latches.fill(Stall::None);
     // A full queue asks for nothing before it turns to the first instruction.
     if (config_->has_fetch_queue()) state.queue.words = uint8_t(config_->fetch_queue.words);
     restart(state, config_->execute_stage + config_->boot_cycles, Stall::Fill);
@@ -97,6 +98,7 @@ Stall Pipeline::step_queue(PipelineState& state, const InstructionTiming& next, 
         if (queue.turn_in > 0) ++queue.turn_in;
     }
     const Stall cause = execute.step(queue.has_delivered ? &next : nullptr, Stall::Fetch, back);
+    // A refusal for a stale instruction lasts as long as that is held.
     if (!queue.has_delivered && is_held) queue.refusals = uint8_t(queue.refusals << 1U | 1U);
     if (queue.has_delivered && !execute.is_held()) {
         queue.has_delivered = false;

@@ -1,6 +1,7 @@
 #include "engines/random_timing.hpp"
 #include "engines/twins.hpp"
 #include "support/catch.hpp"
+#include "support/random_program.hpp"
 
 #include <fmt/format.h>
 
@@ -69,6 +70,26 @@ TEST_CASE("both engines agree with every RV32 extension") {
     check_agreement("zone", 400, [](Dice& dice) -> Settings {
         return {dice.one_in(2) ? "core.isa=rv32imacb_zbc_zkn_zicond" : "core.isa=rv32ia_zbb", "zone.enabled=false"};
     });
+}
+
+TEST_CASE("no timing setting changes what a program computes, or keeps it from ending") {
+    const ScratchFolder folder;
+    for (uint64_t seed = 1; seed <= scaled(60); ++seed) {
+        const ProgramOptions options{.misaligned = false, .pieces = 60, .data_bytes = 4096};
+        const Firmware firmware = Firmware::open(assemble_rv32(folder, random_program(seed, options)));
+        const auto dump = [&](const Settings& settings) {
+            std::string output;
+            Machine machine{MachineConfig::open("zone", settings)};
+            machine.set_console({.output = [&](std::string_view bytes) { output += bytes; }});
+            machine.load(firmware);
+            REQUIRE(machine.run(100'000'000).reason == StopReason::Exit);
+            return output;
+        };
+        Dice dice{seed};
+        const Settings settings = random_timing(dice);
+        INFO(fmt::format("seed {}: {}", seed, fmt::join(settings, " ")));
+        CHECK((dump(settings) == dump({})));
+    }
 }
 
 TEST_CASE("both engines agree on random micro-ops") {

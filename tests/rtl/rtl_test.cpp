@@ -16,13 +16,13 @@ uint64_t from_environment(const char* name) {
 }
 
 std::string random_elf(const ScratchFolder& folder, const RtlCore& core, uint64_t seed) {
-    return assemble_rv32(folder,
-                         random_program(seed, {.compressed = std::string_view{core.isa}.ends_with('c') && seed % 4 != 0,
-                                               .traps = true,
-                                               .junk = false,
-                                               .ending = ProgramOptions::Ending::Htif,
-                                               .pieces = 100,
-                                               .iterations = seed % 3 == 0 ? 150U : 10U}));
+    const ProgramOptions options{.compressed = std::string_view{core.isa}.ends_with('c') && seed % 4 != 0,
+                                 .traps = true,
+                                 .ending = ProgramOptions::Ending::Htif,
+                                 .pieces = 100,
+                                 .iterations = seed % 3 == 0 ? 150U : 10U};
+    constexpr uint32_t uncached_base = 0x8001'0000;
+    return assemble_rv32(folder, random_program(seed, options), seed % 10 == 7 ? uncached_base : random_program_base);
 }
 
 void check_random_programs(uint64_t programs, unsigned most_wait_states) {

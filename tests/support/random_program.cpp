@@ -172,8 +172,7 @@ private:
         const std::string past = label();
         transfer(chance(70) ? "zero" : any_register(), past);
         // Only a wrong path fetches these.
-        for (unsigned n = below(3); n > 0; --n)
-            chance(50) ? arithmetic() : emit(".word {}", options_.junk ? value() : 0);
+        for (unsigned n = below(3); n > 0; --n) chance(50) ? arithmetic() : emit(".word {}", value());
         gap(10);
         emit("{}:", past);
     }
@@ -204,14 +203,21 @@ private:
 
     void system() {
         if (!options_.traps) return emit("fence");
-        switch (below(7)) {
+        switch (below(8)) {
         case 0: return emit("ecall");
         case 1: return emit(".word {}", one_of({"0xffffffff", "0x0000007f", "0xfe007033"}));
         case 2: return keep_long(true, [&] { emit("ebreak"); });
         case 3: return emit("{}", one_of({"fence", "fence.i"}));
         case 4: return instruction({"csrr", target(), "mepc"});
         case 5: return instruction({"csrw", "mepc", source()}), emit("csrw mepc, gp");
-        default: return instruction({"csrrs", "zero", "mie", "zero"});
+        // CV32E40P decodes c.unimp far enough to wait for a load just before it.
+        case 6:
+            return emit("{}", options_.compressed ? one_of({"c.ebreak; c.nop", "c.nop; c.unimp; c.nop"}) : ".word 0");
+        default:
+            // Cores differ in what these hold, so their values are dropped.
+            if (chance(30)) return instruction({"csrr", "zero", one_of({"mcause", "mcycle", "minstret", "mhartid"})});
+            return instruction({one_of({"csrs", "csrc", "csrw"}), one_of({"mie", "mscratch"}), source()}),
+                   emit("{}", one_of({"", "csrci mstatus, 8", "csrs mstatus, zero", "csrwi mie, 0", "csrsi mie, 0"}));
         }
     }
 
@@ -278,13 +284,13 @@ std::string random_program(uint64_t seed, const ProgramOptions& options) {
     return Generator{seed, options}.program();
 }
 
-std::string assemble_rv32(const ScratchFolder& folder, const std::string& source) {
+std::string assemble_rv32(const ScratchFolder& folder, const std::string& source, uint32_t base) {
     const std::string object = folder.path("program.o");
     std::string program = folder.path("program.elf");
     run_tool({"riscv64-unknown-elf-as", "-march=rv32imc_zicsr_zifencei", "-mabi=ilp32", "-o", object,
               folder.write("program.s", source + '\n')});
-    run_tool({"riscv64-unknown-elf-ld", "-melf32lriscv", "--no-relax", fmt::format("-Ttext={:x}", random_program_base),
-              "-o", program, object});
+    run_tool({"riscv64-unknown-elf-ld", "-melf32lriscv", "--no-relax", fmt::format("-Ttext={:x}", base), "-o", program,
+              object});
     return program;
 }
 

@@ -18,7 +18,6 @@ struct ProgramOptions {
     bool misaligned = true;
     // With a handler that skips the instruction, and other system instructions. Needs Ending::Htif.
     bool traps = false;
-    bool junk = true; // random words after jumps, where only a wrong path gets
     Ending ending = Ending::Linux;
     unsigned pieces = 150;          // of the main program; a piece is a few instructions
     unsigned iterations = 150;      // of an outer loop, at most
@@ -30,7 +29,7 @@ struct ProgramOptions {
 constexpr uint32_t random_program_base = 0x1001'0000;
 
 std::string random_program(uint64_t seed, const ProgramOptions& options = {});
-// Assembles and links freestanding RV32IMC source at random_program_base. Returns the path of the ELF file.
-std::string assemble_rv32(const ScratchFolder& folder, const std::string& source);
+// Assembles and links freestanding RV32IMC source. Returns the path of the ELF file.
+std::string assemble_rv32(const ScratchFolder& folder, const std::string& source, uint32_t base = random_program_base);
 
 } // namespace pzsim::test

@@ -1,0 +1,1 @@
+pzsim_add_tests(pipeline SOURCES caches_test.cpp settings_test.cpp snippet.cpp stages_test.cpp)
