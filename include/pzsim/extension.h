@@ -88,9 +88,11 @@ typedef enum pz_service {
     PZ_SERVICE_POLL_AT,         /* (cycle) looks for interrupts again once that many cycles have passed; 0 is now */
     PZ_SERVICE_IDLE,            /* (bit) while looking for interrupts: if set, sleeps until the next event */
     PZ_SERVICE_AWAIT,           /* (lines) those of them that are high; looks for interrupts again when one rises */
-    PZ_SERVICE_PRIVILEGE,       /* (bit, bit) whether fetches, and loads and stores, have only a user's rights */
+    PZ_SERVICE_PRIVILEGE,       /* (bit, bit, bit) whether PMP takes fetches, and data, as a user's; user mode */
     PZ_SERVICE_READ_PMP,        /* (CSR number) a register of RISC-V's physical memory protection */
-    PZ_SERVICE_WRITE_PMP        /* (CSR number, value, the number of entries that exist) */
+    PZ_SERVICE_WRITE_PMP,       /* (CSR number, value, the number of entries that exist) */
+    PZ_SERVICE_SET_TASK,        /* (task) tells the zone's guard who runs; gives 0 if this mode may not */
+    PZ_SERVICE_SET_OWNER        /* (task) likewise, who has an exclusive zone */
 } pz_service;
 
 /* Register writes take effect when the instruction completes: a read always sees the old value, and a trap drops them.

@@ -22,6 +22,8 @@ extern char pz_zone_stack_bottom[], pz_zone_stack_top[];
  * Calls nest. The zone's registers and that stack keep their contents; pz_zone_erase() in <pzsim/zone.h> clears them.
  */
 void pz_zone_call(void (*function)(void*), void* argument);
+/* The same on a stack of your choice in the scratchpad, such as a task's partition. Nothing checks for overflow. */
+void pz_zone_call_on(void (*function)(void*), void* argument, void* stack_top);
 
 #define PZ_INLINE static __inline__ __attribute__((always_inline))
 

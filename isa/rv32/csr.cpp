@@ -166,7 +166,7 @@ void set_status(const Builder& b, U32 value, Bit is_user) {
         (value & (status::data_as_before | status::came_from_machine_mode)).equals(status::data_as_before);
     // With no entries at all, user mode may use all memory.
     const Bit is_guarded = b.read(pmp_entries).differs(0);
-    b.service(PZ_SERVICE_PRIVILEGE, is_user & is_guarded, (is_user | data_as_user) & is_guarded);
+    b.service(PZ_SERVICE_PRIVILEGE, is_user & is_guarded, (is_user | data_as_user) & is_guarded, is_user);
     poll_interrupts(b);
 }
 

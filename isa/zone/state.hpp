@@ -39,6 +39,7 @@ inline constexpr pz_operand offset = operand::number('i', PZ_OPERAND_UNSIGNED, "
 
 inline constexpr Format none{"", {}};
 inline constexpr Format r{"{d}", {reg('d')}};
+inline constexpr Format r_source{"{a}", {reg('a')}};
 inline constexpr Format rr{"{d}, {a}", {reg('d'), reg('a')}};
 inline constexpr Format c{"{d}", {cr('d')}};
 inline constexpr Format c_source{"{a}", {cr('a')}};

@@ -3,11 +3,13 @@
 #include "catalog.hpp"
 #include "moves.hpp"
 #include "protection.hpp"
+#include "tasks.hpp"
 
 namespace pzsim::zone {
 namespace {
 
-constexpr auto instructions = concatenate(protection_instructions, arithmetic_instructions, move_instructions);
+constexpr auto instructions =
+    concatenate(protection_instructions, arithmetic_instructions, move_instructions, task_instructions);
 constexpr pz_unit multiplier{.name = "multiplier", .latency = 27, .count = 1, .overlap = false};
 constexpr pz_local_memory scratchpad{.name = "scratchpad", .base = 0x3000'0000, .size = 10 * 1024, .port_bits = 32};
 

@@ -40,6 +40,10 @@ void InstructionSet::add(size_t index) {
     }
 }
 
+std::span<const RegisterMap::File> InstructionSet::own_files(const pz_extension& extension) const {
+    return std::span{scopes_.at(size_t(std::ranges::find(extensions_, &extension) - extensions_.begin()))}.subspan(1);
+}
+
 const InstructionSet::Entry* InstructionSet::find(uint32_t word) const {
     const uint32_t length = length_of(word);
     const auto entry = std::ranges::find_if(entries_, [&](const Entry& e) { return e.encoding.matches(word, length); });

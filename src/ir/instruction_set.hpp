@@ -30,6 +30,8 @@ public:
     const RegisterMap& registers() const { return registers_; }
     const std::vector<Entry>& entries() const { return entries_; }
     const pz_extension& extension_of(const Entry& entry) const { return *extensions_[entry.extension]; }
+    // The register files that one of the extensions declares.
+    std::span<const RegisterMap::File> own_files(const pz_extension& extension) const;
 
     // `word` holds the bytes at `pc`, lowest first. Those past the instruction's end are ignored.
     uint32_t length_of(uint32_t word) const { return core_.instruction_length(static_cast<uint8_t>(word)); }

@@ -13,6 +13,8 @@ constexpr size_t max_program_ops = 2048;
 struct Recording {
     Program program;
     RegisterSet reads, writes;
+
+    bool uses(const RegisterSet& registers) const { return reads.meets(registers) || writes.meets(registers); }
 };
 
 class Recorder {

@@ -50,6 +50,16 @@ std::string layout_option(const MachineConfig& machine) {
                        has_zone ? number("zone.scratchpad.size") : 0);
 }
 
+// What <pzsim/trap.h> needs to know.
+std::vector<std::string> scheduler_options(const MachineConfig& machine) {
+    const auto number = [&](const char* key) { return machine.number(key).value(); };
+    std::string guard = std::get<std::string>(machine.settings().at("zone.guard"));
+    std::ranges::transform(guard, guard.begin(), [](unsigned char letter) { return char(std::toupper(letter)); });
+    return {fmt::format("-Wl,--defsym=pz_clint_base={:#x},--defsym=pz_clint_cycles_per_tick={}{}", number("clint.base"),
+                        number("clint.cycles_per_tick"), guard == "NONE" ? "" : ",--defsym=pz_zone_is_guarded=1"),
+            "-DPZ_ZONE_GUARD=PZ_GUARD_" + guard, fmt::format("-DPZ_ZONE_PARTITIONS={}", number("zone.partitions"))};
+}
+
 bool names_link_script(std::string_view argument) {
     if (argument.starts_with("-Wl,")) argument.remove_prefix(4);
     const bool is_address = argument.starts_with("-Ttext=") || argument.starts_with("-Tdata=") ||
@@ -81,6 +91,7 @@ CompilerCommand compiler_command(const std::filesystem::path& kit, const Machine
                                     fmt::arg("core", machine.core()), fmt::arg("variant", *variant)));
     }
     words.push_back(layout_option(machine));
+    std::ranges::copy(scheduler_options(machine), std::back_inserter(words));
     if (std::ranges::any_of(arguments, names_link_script)) {
         // picolibc's specs add their own script unless the driver sees one, and it does not look inside -Wl. They also
         // collect garbage, which leaves nothing of a program whose script has no ENTRY.

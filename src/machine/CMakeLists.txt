@@ -7,6 +7,7 @@ add_library(pzsim_machine STATIC
   devices/uart.cpp
   elf_image.cpp
   flat_file.cpp
+  guard_spec.cpp
   host/console_input.cpp
   host/host_folder.cpp
   host/htif.cpp
@@ -21,7 +22,8 @@ add_library(pzsim_machine STATIC
   setting_reader.cpp
   stack_meter.cpp
   system.cpp
-  trap_text.cpp)
+  trap_text.cpp
+  zone_guard.cpp)
 
 find_package(tomlplusplus REQUIRED)
 pkg_check_modules(libelf REQUIRED IMPORTED_TARGET GLOBAL libelf)

@@ -83,7 +83,10 @@ CachedInstruction& CodeCache::decode(Address pc) {
     return *(recent_[slot(pc)] = &instructions_.emplace(pc, std::move(decoded)).first->second);
 }
 
-CachedInstruction& CodeCache::forbidden(Address pc) {
+CachedInstruction& CodeCache::forbidden(const CachedInstruction& instruction) {
+    const Address pc = instruction.pc;
+    if (protection_.allows(&Rights::executable, AddressRange::at(pc, instruction.length)))
+        return forbidden_ = with_timing(spec_.instructions.trapping(PZ_TRAP_ILLEGAL_INSTRUCTION, instruction.word, pc));
     const uint64_t first_byte = protection_.allows(&Rights::executable, AddressRange::at(pc, 1))
                                     ? protection_.rights()->executable.first_ending_after(pc)->end
                                     : pc;

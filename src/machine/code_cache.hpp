@@ -32,15 +32,18 @@ public:
     CodeCache(const MachineSpec& spec, Memory& memory, const Protection& protection)
         : spec_(spec), memory_(memory), protection_(protection) {}
 
-    // The reference holds until at() is called for an instruction that is not cached. Where PMP forbids
-    // the fetch, the instruction is one that traps.
+    // The reference holds until at() is called for an instruction that is not cached. Where the present rights forbid
+    // it, the instruction is one that traps.
     CachedInstruction& at(Address pc) {
         CachedInstruction* recent = recent_[slot(pc)];
         CachedInstruction& found = recent != nullptr && recent->pc == pc ? *recent : look_up(pc);
-        return may_run(found) ? found : forbidden(pc);
+        return may_run(found) ? found : forbidden(found);
     }
     bool may_run(const CachedInstruction& instruction) const {
-        return protection_.allows(&Rights::executable, AddressRange::at(instruction.pc, instruction.length));
+        const Rights* rights = protection_.rights();
+        return rights == nullptr ||
+               (rights->executable.contains(AddressRange::at(instruction.pc, instruction.length)) &&
+                !instruction.uses(rights->closed_registers));
     }
     // Null if it has not been decoded.
     CachedInstruction* find(Address pc);
@@ -67,7 +70,7 @@ private:
 
     CachedInstruction& look_up(Address pc);
     CachedInstruction& decode(Address pc);
-    CachedInstruction& forbidden(Address pc);
+    CachedInstruction& forbidden(const CachedInstruction& instruction);
     CachedInstruction with_timing(ir::DecodedInstruction decoded) const;
     void drop(Map::iterator entry);
 

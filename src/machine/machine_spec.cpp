@@ -182,14 +182,16 @@ MachineSpec read_machine_spec(std::string_view toml_text, const std::string& fil
     for (const MemorySpec& memory : memories) map.claim(memory);
     DeviceSpecs devices = read_devices(settings, map);
 
-    return {std::move(name),
-            std::move(description),
-            clock_hz,
-            ir::InstructionSet{chosen.core, chosen.isa, std::move(chosen.extensions)},
-            Pipeline{std::move(pipeline)},
-            std::move(memories),
-            std::move(devices),
-            settings.finish()};
+    MachineSpec spec{std::move(name),
+                     std::move(description),
+                     clock_hz,
+                     ir::InstructionSet{chosen.core, chosen.isa, std::move(chosen.extensions)},
+                     Pipeline{std::move(pipeline)},
+                     std::move(memories),
+                     std::move(devices)};
+    spec.guard = read_guard_spec(settings, spec);
+    spec.settings = settings.finish();
+    return spec;
 }
 
 } // namespace pzsim

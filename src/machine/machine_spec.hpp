@@ -2,7 +2,7 @@
 #pragma once
 
 #include "ir/instruction_set.hpp"
-#include "machine/address_range.hpp"
+#include "machine/guard_spec.hpp"
 #include "pipeline/pipeline.hpp"
 
 #include <pzsim/pzsim.hpp>
@@ -38,7 +38,8 @@ struct MachineSpec {
     Pipeline pipeline;
     std::vector<MemorySpec> memories; // the main RAM first
     DeviceSpecs devices;
-    std::map<std::string, Setting> settings;
+    GuardSpec guard{};
+    std::map<std::string, Setting> settings{};
 
     const Core& core() const { return instructions.core(); }
     // core.isa, as compilers spell it.

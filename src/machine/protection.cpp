@@ -1,6 +1,7 @@
 #include "machine/protection.hpp"
 
 #include <algorithm>
+#include <utility>
 
 namespace pzsim {
 namespace {
@@ -48,6 +49,15 @@ void Protection::set_privilege(bool fetches_as_user, bool accesses_as_user) {
     update();
 }
 
+void Protection::set_fence(AddressRange area, AddressRange open, const ir::RegisterSet& registers) {
+    // Rights that were worked out before there was a fence take no account of it.
+    if (std::exchange(fenced_, area) != area) known_.clear();
+    fenced_registers_ = registers;
+    state_.open_begin = open.begin;
+    state_.open_end = open.end;
+    update();
+}
+
 AddressRange Protection::range_of(unsigned entry) const {
     const uint64_t address = state_.addresses[entry];
     switch (state_.configs[entry] & Mode) {
@@ -71,16 +81,17 @@ AddressSet Protection::allowed(uint8_t right, bool as_user) const {
             result = result.without(AddressSet{range_of(entry)});
         }
     }
-    return result;
+    return result.without(AddressSet{fenced_}.without(AddressSet{{state_.open_begin, state_.open_end}}));
 }
 
 std::shared_ptr<const Rights> Protection::work_out_rights() {
     Rights rights{allowed(Read, state_.accesses_as_user), allowed(Write, state_.accesses_as_user),
                   allowed(Execute, state_.fetches_as_user)};
+    if (state_.open_begin == state_.open_end) rights.closed_registers = fenced_registers_;
     if (rights.writable.contains(everything) && rights.executable.contains(everything)) return nullptr;
     for (const auto& [state, other] : known_)
         if (other && other->readable == rights.readable && other->writable == rights.writable &&
-            other->executable == rights.executable)
+            other->executable == rights.executable && other->closed_registers == rights.closed_registers)
             return other;
     rights.domain = ++domain_count_;
     return std::make_shared<const Rights>(std::move(rights));
@@ -88,7 +99,8 @@ std::shared_ptr<const Rights> Protection::work_out_rights() {
 
 void Protection::update() {
     const bool has_lock = std::ranges::any_of(state_.configs, [](uint8_t config) { return (config & Locked) != 0; });
-    if (!has_lock && !state_.fetches_as_user && !state_.accesses_as_user) return rights_.reset();
+    const bool is_fenced = state_.open_end - state_.open_begin != fenced_.size();
+    if (!has_lock && !is_fenced && !state_.fetches_as_user && !state_.accesses_as_user) return rights_.reset();
     if (known_.size() == max_known_states) known_.clear();
     auto entry = known_.find(state_);
     if (entry == known_.end()) entry = known_.emplace(state_, work_out_rights()).first;

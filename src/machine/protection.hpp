@@ -1,9 +1,10 @@
-// RISC-V's physical memory protection, turned into the sets of addresses that the hart may use at present.
+// RISC-V's physical memory protection and the zone's guard, turned into what the hart may use at present.
 //
 // Rights hold byte by byte, with a grain of four. So only a misaligned access can span two entries, and the
 // specification lets such an access be checked in parts.
 #pragma once
 
+#include "ir/register_map.hpp"
 #include "machine/address_range.hpp"
 
 #include <array>
@@ -14,6 +15,7 @@ namespace pzsim {
 
 struct Rights {
     AddressSet readable, writable, executable;
+    ir::RegisterSet closed_registers{};
     // Above 0, and never given to other rights. Equal rights mostly get the same one, so that translated code survives
     // a switch of tasks.
     uint64_t domain = 0;
@@ -24,6 +26,8 @@ public:
     uint32_t read(uint32_t csr) const;
     void write(uint32_t csr, uint32_t value, unsigned entry_count);
     void set_privilege(bool fetches_as_user, bool accesses_as_user);
+    // Closes all of `area` but `open`, and the registers too if that is empty. Only `open` may differ between calls.
+    void set_fence(AddressRange area, AddressRange open, const ir::RegisterSet& registers);
 
     // Null while nothing is forbidden.
     const Rights* rights() const { return rights_.get(); }
@@ -39,6 +43,7 @@ private:
         std::array<uint8_t, max_entries> configs{};
         bool fetches_as_user = false;
         bool accesses_as_user = false;
+        uint64_t open_begin = 0, open_end = 0;
         auto operator<=>(const State&) const = default;
     };
 
@@ -48,6 +53,8 @@ private:
     void update();
 
     State state_;
+    AddressRange fenced_;
+    ir::RegisterSet fenced_registers_;
     std::shared_ptr<const Rights> rights_;
     std::map<State, std::shared_ptr<const Rights>> known_;
     uint64_t domain_count_ = 0;

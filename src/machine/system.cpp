@@ -70,7 +70,12 @@ uint64_t System::service(pz_service which, std::span<const uint64_t, 4> argument
     case PZ_SERVICE_AWAIT: return await(uint32_t(first));
     case PZ_SERVICE_POLL_AT: schedule(first); break;
     case PZ_SERVICE_IDLE: hart.idle = first != 0; break;
-    case PZ_SERVICE_PRIVILEGE: protection.set_privilege(first != 0, arguments[1] != 0); break;
+    case PZ_SERVICE_PRIVILEGE:
+        protection.set_privilege(first != 0, arguments[1] != 0);
+        guard.set_user_mode(arguments[2] != 0);
+        break;
+    case PZ_SERVICE_SET_TASK: return from_outside(guard.set_task(uint32_t(first)) ? 1 : 0);
+    case PZ_SERVICE_SET_OWNER: return from_outside(guard.set_owner(uint32_t(first)) ? 1 : 0);
     case PZ_SERVICE_READ_PMP: return protection.read(uint32_t(first));
     case PZ_SERVICE_WRITE_PMP:
         protection.write(uint32_t(first), uint32_t(arguments[1]), unsigned(arguments[2]));

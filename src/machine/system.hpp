@@ -8,6 +8,7 @@
 #include "machine/host/linux_calls.hpp"
 #include "machine/host/semihosting.hpp"
 #include "machine/loop_watch.hpp"
+#include "machine/zone_guard.hpp"
 
 namespace pzsim {
 
@@ -16,6 +17,7 @@ struct Hart {
     Address pc = 0;
     PipelineState pipeline;
     bool idle = false;
+    uint64_t held_cycles = 0; // that the zone's guard still needs the scratchpad's port; next_event is 0 meanwhile
     // While an instruction executes, these do not include it yet.
     uint64_t cycles = 0;
     uint64_t instructions = 0;
@@ -54,13 +56,15 @@ public:
     System(const System&) = delete;
     System& operator=(const System&) = delete;
 
-    // The guest's own accesses. They fail where there is neither RAM nor a device, and where PMP forbids them.
+    // The guest's own accesses. They fail where there is neither RAM nor a device, and where `protection` forbids them.
     std::optional<uint64_t> load(Address address, unsigned bytes);
     bool store(Address address, unsigned bytes, uint64_t value);
     uint64_t service(pz_service which, std::span<const uint64_t, 4> arguments);
 
     // The host's accesses, to ranges that are RAM.
     bool is_ram(AddressRange range) const { return range.size() == 0 || memory.ram().contains(range); }
+    // Whether the host may use the range on the running task's behalf.
+    bool is_open_ram(AddressRange range) const { return is_ram(range) && !guard.closes(range); }
     std::string_view text_at(AddressRange range) const;
     uint64_t read_ram(Address address, unsigned bytes) const { return Memory::read(memory.host() + address, bytes); }
     // The word of RAM there, or 0.
@@ -93,6 +97,7 @@ public:
     Memory memory;
     Protection protection;
     CodeCache code{spec, memory, protection};
+    ZoneGuard guard{*this};
     StackMeter stack{memory};
     Hart hart;
     // No engine runs past this cycle without serve_events().

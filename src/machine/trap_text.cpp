@@ -7,6 +7,7 @@
 namespace pzsim {
 
 std::string describe_trap(const System& system, Trap trap, Address pc) {
+    if (std::string refusal = system.guard.explain(trap.kind, trap.detail); !refusal.empty()) return refusal;
     const auto unmapped = [&](std::string_view access) {
         const auto word = AddressRange::at(trap.detail, 4);
         if (system.protection.has_ever_restricted() && (system.is_ram(word) || system.bus.find(word) != nullptr)) {

@@ -7,6 +7,7 @@
 #include <fmt/format.h>
 
 #include <regex>
+#include <set>
 
 namespace pzsim::test {
 namespace {
@@ -86,12 +87,14 @@ TEST_CASE("every example builds and gives the right output") {
     const std::map<std::string, std::string> outputs{
         {"hello", "Hello from the guest: 27 reaches 1 in 111 steps, which took \\d+ cycles.\n"},
         {"zone-routine", "0{30}f3 in (\\d+) cycles\n7705a55515bf699e58d9106b3ae6c383 in \\1 cycles\n"}};
+    // These need machines of their own; tests/attacks and tests/guarding run them.
+    const std::set<std::string> tested_elsewhere{"branch-timing", "cache-timing", "cold-boot", "two-tasks"};
     const Bench bench{GENERATE(from_range(kit_presets()))};
     for (const auto& example : std::filesystem::directory_iterator{source_path("examples")}) {
         Words sources;
         for (const auto& file : std::filesystem::directory_iterator{example})
             if (file.path().extension() == ".c") sources.push_back(file.path());
-        if (sources.empty()) continue;
+        if (sources.empty() || tested_elsewhere.contains(example.path().filename())) continue;
         const Finished ran = bench.build(sources).run();
         CAPTURE(example.path(), ran.output);
         CHECK(ran.status == 0);

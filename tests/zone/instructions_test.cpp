@@ -105,6 +105,10 @@ std::vector<Case> cases() {
         {"pz_swap_carry()", [](State& s) { swap(s.carry, s.carry2); }},
         {"pz_predicate2carry()", [](State& s) { s.carry = s.predicate; }},
         {"s->r = pz_read_carry()", [](State& s) { s.r = s.carry; }},
+
+        // With no guard; tests/guarding has the others.
+        {"pz_zone_task(s->r)", [](State&) {}},
+        {"pz_zone_owner(s->r)", [](State&) {}},
     };
     for (const unsigned count : {0, 1, 32, 63, 64, 65, 127}) {
         list.push_back({fmt::format("pz_cr_shli(0, {})", count), [=](State& s) { s.d <<= count; }});

@@ -25,8 +25,13 @@ bool ReferenceEngine::step(uint64_t limit) {
     CachedInstruction& next = system_.code.at(hart_.pc);
     data_.set_next(next);
     while (hart_.cycles < limit) {
-        if (hart_.cycles >= system_.next_event && Pipeline::can_interrupt(hart_.pipeline) && !serve_events())
-            return false;
+        if (hart_.cycles >= system_.next_event) {
+            if (hart_.held_cycles > 0) {
+                wait_for_port(limit);
+                return false;
+            }
+            if (Pipeline::can_interrupt(hart_.pipeline) && !serve_events()) return false;
+        }
         if (hart_.idle) {
             sleep(limit);
             return false;
@@ -100,7 +105,15 @@ void ReferenceEngine::sleep(uint64_t limit) {
     hart_.stall(Stall::Idle, cycles);
 }
 
+void ReferenceEngine::wait_for_port(uint64_t limit) {
+    const uint64_t cycles = std::min(hart_.held_cycles, limit - hart_.cycles);
+    hart_.held_cycles -= cycles;
+    pipeline_.idle(hart_.pipeline, cycles);
+    hart_.stall(Stall::MemoryPort, cycles);
+}
+
 void ReferenceEngine::take_trap(Trap trap) {
+    system_.guard.note_trap(trap.kind, trap.detail);
     ir::Program& entry = trap_entries_[trap.kind];
     if (entry.empty()) entry = system_.spec.instructions.trap_program(trap.kind);
     const Effects effects = interpreter_.run(entry, {hart_.pc, trap.detail});

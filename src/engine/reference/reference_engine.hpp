@@ -25,6 +25,7 @@ private:
     // Returns whether the next instruction is still to run.
     bool serve_events();
     void sleep(uint64_t limit);
+    void wait_for_port(uint64_t limit);
     void take_trap(Trap trap);
 
     System& system_;

@@ -20,4 +20,5 @@ uintptr_t pz_semihost(enum semihosting_operation operation, void* block);
 /* Called by _start. `arguments` is argc followed by argv, as Linux lays them out, or NULL. */
 _Noreturn void pz_start(uintptr_t* arguments);
 
-_Noreturn void pz_zone_overflow(void);
+/* pz_zone_call ends here if its guard word has changed. */
+void pz_zone_overflow(uint32_t guard_word);

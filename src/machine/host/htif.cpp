@@ -62,7 +62,7 @@ void Htif::take_request() {
 }
 
 void Htif::proxy_call(uint32_t block) {
-    if (!system_.is_ram(AddressRange::at(block, 32))) {
+    if (!system_.is_open_ram(AddressRange::at(block, 32))) {
         return system_.stop(StopReason::Fault,
                             fmt::format("it stored 0x{:x} in tohost, which is neither an exit (status << 1 | 1) nor "
                                         "the address of a call in RAM",

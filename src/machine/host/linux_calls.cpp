@@ -20,10 +20,10 @@ int64_t LinuxCalls::call(uint64_t number, std::span<const uint64_t, 3> arguments
     switch (number) {
     case Read:
         if (first != uint64_t(Stream::Input)) return bad_descriptor;
-        return system_.is_ram(buffer) ? int64_t(system_.read_console(buffer)) : bad_address;
+        return system_.is_open_ram(buffer) ? int64_t(system_.read_console(buffer)) : bad_address;
     case Write:
         if (first != uint64_t(Stream::Output) && first != uint64_t(Stream::Error)) return bad_descriptor;
-        if (!system_.is_ram(buffer)) return bad_address;
+        if (!system_.is_open_ram(buffer)) return bad_address;
         system_.print(Stream(first), system_.text_at(buffer));
         return int64_t(buffer.size());
     case Exit:

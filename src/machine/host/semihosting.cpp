@@ -66,6 +66,7 @@ uint32_t guest_error(int host_error) {
 
 struct BadAddress {
     uint64_t address;
+    const char* problem = "does not lie in RAM";
 };
 
 } // namespace
@@ -75,12 +76,12 @@ uint32_t Semihosting::call(uint32_t operation, uint32_t argument) {
         return dispatch(operation, argument);
     } catch (const BadAddress& bad) {
         system_.stop(StopReason::Fault, fmt::format("semihosting call 0x{:02x} was given a buffer at 0x{:08x}, which "
-                                                    "does not lie in RAM",
-                                                    operation, bad.address));
+                                                    "{}",
+                                                    operation, bad.address, bad.problem));
     } catch (const std::system_error& problem) {
         last_error_ = guest_error(problem.code().value());
         // These two report a failure as the whole count left over.
-        if ((operation == Read || operation == Write) && system_.is_ram(AddressRange::at(argument, 12)))
+        if ((operation == Read || operation == Write) && system_.is_open_ram(AddressRange::at(argument, 12)))
             return word(argument, 2);
     }
     return failure;
@@ -223,8 +224,10 @@ void Semihosting::put_text(uint32_t address, uint32_t room, const std::string& t
 }
 
 AddressRange Semihosting::checked(uint64_t address, uint64_t size) const {
-    if (!system_.is_ram(AddressRange::at(address, size))) throw BadAddress{address};
-    return AddressRange::at(address, size);
+    const auto range = AddressRange::at(address, size);
+    if (!system_.is_ram(range)) throw BadAddress{address};
+    if (system_.guard.closes(range)) throw BadAddress{address, "zone.guard closes to the running task"};
+    return range;
 }
 
 uint32_t Semihosting::word(uint32_t block, uint32_t index) const {
