@@ -1,0 +1,1 @@
+pzsim_add_tests(attacks SOURCES attacks_test.cpp LIBRARIES pzsim_tables)
