@@ -94,7 +94,7 @@ TEST_CASE("a write-through cache sends every store to the bus, where a buffer hi
     const Settings slow = small_dcache + Settings{"memory.sram.wait_states=2", "fetch.queue_words=0"};
     CHECK(stalls_of(two_stores, slow) == Counts{{"wait_state", 2 * (1 + 3 + 1)}});
     CHECK(stalls_of(two_stores, slow + Settings{"data_port.write_buffer=1"}) == Counts{{"write_buffer", 1 + 3}});
-    CHECK(stalls_of(two_stores, slow + Settings{"data_port.write_buffer=2"}) == Counts{});
+    CHECK(stalls_of(two_stores, slow + Settings{"data_port.write_buffer=2"}) == no_stalls);
 }
 
 TEST_CASE("code that fits the instruction cache misses once, and code that competes for a set misses each time") {
@@ -133,12 +133,12 @@ TEST_CASE("a target buffer makes the jumps that it knows free") {
     const Settings predictor{"predictor.kind=counters", "predictor.targets=64"};
     const Settings cached = predictor + Settings{"icache.enabled=true"};
     for (const Settings& settings : {predictor, cached}) {
-        CHECK(stalls_of("beqz zero, 1f; nop; 1: j 2f; nop; 2:", settings) == Counts{});
+        CHECK(stalls_of("beqz zero, 1f; nop; 1: j 2f; nop; 2:", settings) == no_stalls);
         const std::string alternating =
             "la t0, 1f; andi t1, s11, 1; slli t1, t1, 2; add t0, t0, t1; jr t0; 1: nop; nop";
         CHECK(stalls_of(alternating, settings) == Counts{{"jump", 2}});
     }
-    CHECK(stalls_of("la t0, 1f; jr t0; nop; 1:", predictor) == Counts{});
+    CHECK(stalls_of("la t0, 1f; jr t0; nop; 1:", predictor) == no_stalls);
     CHECK(stalls_of("la t0, 1f; jr t0; nop; 1:", cached) == Counts{{"jump", 1}});
     CHECK(stalls_of("j 1f; nop; 1: j 2f; nop; 2:", {"predictor.targets=2"}) == Counts{{"jump", 2}});
 }

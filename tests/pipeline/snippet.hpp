@@ -15,6 +15,7 @@ struct Counts : std::map<std::string, int64_t> {
     friend std::ostream& operator<<(std::ostream& stream, const Counts& counts);
 };
 
+inline const Counts no_stalls;
 constexpr int64_t rounds = 200;
 
 // Before the loop, s0 points at 64 KiB of aligned data in `memory.sram` and s1 at the scratchpad. s11 counts the rounds

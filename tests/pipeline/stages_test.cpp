@@ -8,26 +8,26 @@
 namespace pzsim::test {
 
 TEST_CASE("on zone, results are forwarded, and those of loads and multiplies come one cycle late") {
-    CHECK(stalls_of("add t0, t1, t2; slli t0, t0, 3; sub t1, t0, t0; sw t1, 0(s0); lw t2, 0(s0)") == Counts{});
-    CHECK(stalls_of(".option rvc; c.li a0, 1; add t0, a0, t2; c.add a0, t0; lw t1, 1(s0)") == Counts{});
+    CHECK(stalls_of("add t0, t1, t2; slli t0, t0, 3; sub t1, t0, t0; sw t1, 0(s0); lw t2, 0(s0)") == no_stalls);
+    CHECK(stalls_of(".option rvc; c.li a0, 1; add t0, a0, t2; c.add a0, t0; lw t1, 1(s0)") == no_stalls);
 
     CHECK(stalls_of("lw t0, 0(s0); add t1, t0, t0") == Counts{{"load_use", 1}});
     CHECK(stalls_of("lb t0, 0(s0); sw t0, 4(s0)") == Counts{{"load_use", 1}});
-    CHECK(stalls_of("lw t0, 0(s0); nop; add t1, t0, t0") == Counts{});
-    CHECK(stalls_of("lw t0, 0(s0); li t0, 1") == Counts{});
-    CHECK(stalls_of("lw zero, 0(s0); add t1, zero, zero") == Counts{});
+    CHECK(stalls_of("lw t0, 0(s0); nop; add t1, t0, t0") == no_stalls);
+    CHECK(stalls_of("lw t0, 0(s0); li t0, 1") == no_stalls);
+    CHECK(stalls_of("lw zero, 0(s0); add t1, zero, zero") == no_stalls);
 
     for (const std::string multiply : {"mul", "mulh", "mulhu", "mulhsu"}) {
         CHECK(stalls_of(multiply + " t0, t1, t2; add t1, t0, t0") == Counts{{"multiply_use", 1}});
-        CHECK(stalls_of(multiply + " t0, t1, t2; add t1, t2, t2") == Counts{});
+        CHECK(stalls_of(multiply + " t0, t1, t2; add t1, t2, t2") == no_stalls);
     }
-    CHECK(stalls_of("mul zero, t1, t2; add t1, zero, zero") == Counts{});
+    CHECK(stalls_of("mul zero, t1, t2; add t1, zero, zero") == no_stalls);
 }
 
 TEST_CASE("on zone, taken branches and jalr cost 2, jal 1 and a division 33") {
     CHECK(stalls_of("beq zero, zero, 1f; nop; 1:") == Counts{{"branch", 2}});
     CHECK(stalls_of("beq zero, zero, 1f; 1:") == Counts{{"branch", 2}});
-    CHECK(stalls_of("bne zero, zero, 1f; nop; 1:") == Counts{});
+    CHECK(stalls_of("bne zero, zero, 1f; nop; 1:") == no_stalls);
     CHECK(stalls_of("lw t0, 0(s0); beqz t0, 1f; nop; 1:") == Counts{{"load_use", 1}, {"branch", 2}});
     CHECK(stalls_of("jal 1f; nop; 1:") == Counts{{"jump", 1}});
     CHECK(stalls_of(".option rvc; c.j 1f; 1: add t0, t1, t2") == Counts{{"jump", 1}});
@@ -44,7 +44,7 @@ TEST_CASE("the zone's accesses hold the memory stage for as long as its port nee
         CHECK(stalls_of("cr_load 1, s1; cr_store 2, s0", port) == Counts{{"memory_port", 2 * further}});
         CHECK(stalls_of("cr_load 1, s1; cr_add 2, 1, 1", port) == Counts{{"memory_port", further}, {"load_use", 1}});
     }
-    CHECK(stalls_of("cr_load 1, s1; cr_store 2, s1", {"zone.scratchpad.port_bits=128"}) == Counts{});
+    CHECK(stalls_of("cr_load 1, s1; cr_store 2, s1", {"zone.scratchpad.port_bits=128"}) == no_stalls);
 }
 
 TEST_CASE("the zone's multiplier holds the core, or only those who need it") {
@@ -56,11 +56,11 @@ TEST_CASE("the zone's multiplier holds the core, or only those who need it") {
     CHECK(stalls_of("cr_mul 1, 2; nop; mf_lo 3", blocking) == waits(9));
     CHECK(stalls_of("cr_mul 1, 2; mf_lo 3", overlapping) == waits(9));
     CHECK(stalls_of("cr_mul 1, 2; nop; nop; nop; mf_lo 3", overlapping) == waits(6));
-    CHECK(stalls_of("cr_mul 1, 2; cr_add 1, 2, 2" + rest, overlapping) == Counts{});
+    CHECK(stalls_of("cr_mul 1, 2; cr_add 1, 2, 2" + rest, overlapping) == no_stalls);
 
     const std::string two_products = "cr_mul_temp 0, 1, 2; cr_mul_temp 1, 3, 4" + rest;
     CHECK(stalls_of(two_products, overlapping) == waits(9));
-    CHECK(stalls_of(two_products, overlapping + Settings{"zone.multiplier.count=2"}) == Counts{});
+    CHECK(stalls_of(two_products, overlapping + Settings{"zone.multiplier.count=2"}) == no_stalls);
 }
 
 TEST_CASE("one setting gives each RTL preset the zone, whose scratchpad no cache stands before") {
@@ -106,7 +106,7 @@ TEST_CASE("a group times the instructions that it matches") {
 TEST_CASE("a misaligned access is free, split or a trap") {
     const Settings split{"data_port.misaligned=split"};
     CHECK(stalls_of("lw t0, 1(s0); sh t1, 3(s0)", split) == Counts{{"memory_port", 2}});
-    CHECK(stalls_of("lh t0, 1(s0); sb t1, 3(s0)", split) == Counts{});
+    CHECK(stalls_of("lh t0, 1(s0); sb t1, 3(s0)", split) == no_stalls);
 
     const ScratchFolder folder;
     Machine machine{MachineConfig::open("zone", {"data_port.misaligned=trap"})};
@@ -122,7 +122,7 @@ TEST_CASE("wait states slow the accesses and the fetches of their own memory alo
     const Settings slow_code{"memory.flash.wait_states=2"};
     CHECK(stalls_of(".rept 6; nop; .endr", slow_code) == Counts{{"fetch", 6 * 2}});
     CHECK(stalls_of(".option rvc; .rept 6; c.nop; .endr", slow_code) == Counts{{"fetch", 3 * 3 - 6}});
-    CHECK(stalls_of(".rept 6; nop; .endr", slow_code + Settings{"fetch.queue_words=0"}) == Counts{});
+    CHECK(stalls_of(".rept 6; nop; .endr", slow_code + Settings{"fetch.queue_words=0"}) == no_stalls);
 }
 
 TEST_CASE("an instruction retires as it leaves the last stage") {

@@ -22,7 +22,7 @@ function(verilate core)
   set(sources "${here}/bench/memory.sv" "${here}/bench/${core}.sv" "${here}/bench/driver.cc")
   run(verilator --cc --exe --build -j 2 -O3 --x-assign fast --x-initial fast --noassert --no-timing
       -Wno-fatal -Wno-lint -Wno-style --timescale 1ns/1ps -MAKEFLAGS OPT_FAST=-O2
-      --top-module bench --Mdir "${FOLDER}/${core}" ${ARGN} ${sources})
+      --top-module bench "-I${here}/bench" --Mdir "${FOLDER}/${core}" ${ARGN} ${sources})
 endfunction()
 
 verilate(vexriscv "${packages}/pythondata_cpu_vexriscv/verilog/VexRiscv.v")

@@ -1,9 +1,5 @@
 module bench (
-    input  logic        clock, reset,
-    input  logic [31:0] entry,
-    input  logic [7:0]  wait_states,
-    output logic        retired,     // in the cycle that the last clock edge ended
-    output logic [31:0] retired_pc
+    `include "ports.svh"
 );
   logic i_cycle, i_strobe, i_acknowledge, d_cycle, d_strobe, d_acknowledge, d_write;
   logic [2:0] i_type, d_type;
