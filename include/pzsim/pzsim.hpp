@@ -163,6 +163,8 @@ public:
 
     // Runs for exactly `cycles` more cycles unless the guest ends first.
     Stop run(uint64_t cycles = std::numeric_limits<uint64_t>::max());
+    // How long the guest will do nothing but wait for an interrupt. Running that long takes no host time.
+    uint64_t cycles_to_wake() const;
     // Ends the run when control reaches the address, before the instruction there.
     void stop_at(Address address);
     Counters counters() const;

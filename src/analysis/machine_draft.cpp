@@ -11,8 +11,9 @@ namespace pzsim {
 namespace {
 
 constexpr uint64_t page = 4096;
-// Pieces nearer than this are taken for one memory, with a heap or a stack between them.
+// Pieces nearer than this are taken for one memory.
 constexpr uint64_t widest_gap = 16 << 20;
+constexpr uint64_t largest_heap = 128 << 20;
 constexpr uint64_t lone_stack_bytes = 64 << 10;
 constexpr size_t max_stubs = 256;
 constexpr size_t max_listed_reads = 8;
@@ -32,10 +33,17 @@ Sightings read_code(const ir::InstructionSet& set, const ElfImage& image) {
     const uint16_t stack_pointer = set.core().stack_pointer;
     for (const ElfImage::Code& code : image.code()) {
         KnownValues known{set};
+        const Symbol* data = nullptr;
         for (size_t at = 0; at + 4 <= code.bytes.size(); at += set.length_of(code.bytes[at])) {
             uint32_t word = 0;
             std::copy_n(&code.bytes[at], 4, reinterpret_cast<uint8_t*>(&word));
             const ir::DecodedInstruction instruction = set.decode(word, Address(code.address + at));
+            // Constant data often shares a section with code. It shows by lying outside every function, or by
+            // holding what is no instruction.
+            if (const Symbol* owner = image.code_symbol_at(instruction.pc)) {
+                if (owner->size > 0 && instruction.record == nullptr) data = owner;
+                if (owner == data || (owner->size > 0 && instruction.pc - owner->address >= owner->size)) continue;
+            }
             for (const KnownValues::Access& access : known.follow(instruction.program))
                 seen.is_read[access.address] |= !access.is_store;
             const pz_timing timing = instruction.record == nullptr ? PZ_TIMING_JUMP : instruction.record->timing;
@@ -52,8 +60,10 @@ std::vector<AddressRange> memories_of(const ElfImage& image, std::optional<Addre
     for (const ElfImage::Segment& segment : image.segments()) used.insert(segment.range);
     if (stack_top && *stack_top > 0) {
         const uint64_t top = *stack_top;
-        const bool follows_data = used.overlaps({top - std::min(top, widest_gap), top});
-        used.insert({top - std::min(top, follows_data ? 1 : lone_stack_bytes), top});
+        uint64_t bottom = top - std::min(top, lone_stack_bytes);
+        for (const AddressRange& below : used.ranges())
+            if (below.begin < top && below.end + largest_heap >= top) bottom = below.begin;
+        used.insert({bottom, top});
     }
     std::vector<AddressRange> memories;
     for (const AddressRange& range : used.ranges()) {

@@ -16,7 +16,7 @@ void Machine::set_console(Console console) {
     system.semihosting.folder = console.folder ? std::optional{HostFolder{*console.folder}} : std::nullopt;
     system.console = std::move(console);
     system.input.reopen();
-    parts_->wake();
+    system.wake();
 }
 
 void Machine::load(const Firmware& firmware) {
@@ -35,6 +35,11 @@ Stop Machine::run(uint64_t cycles) {
             describe(parts_->image ? parts_->sources().places(pc()).front() : CodePlace{pc()}), stop.message);
     }
     return stop;
+}
+
+uint64_t Machine::cycles_to_wake() const {
+    System& system = parts_->system;
+    return system.is_waiting() ? system.next_event - std::min(system.next_event, system.hart.cycles) : 0;
 }
 
 void Machine::stop_at(Address address) {
@@ -101,7 +106,7 @@ void Machine::read_memory(Address address, std::span<uint8_t> bytes) const {
 void Machine::write_memory(Address address, std::span<const uint8_t> bytes) {
     parts_->check_ram(address, bytes.size());
     parts_->system.write_ram(address, {reinterpret_cast<const char*>(bytes.data()), bytes.size()});
-    parts_->wake();
+    parts_->system.wake();
 }
 
 Address Machine::pc() const {
@@ -133,7 +138,7 @@ void Machine::write_register(std::string_view name, uint64_t value, unsigned par
     const Core& core = parts_->spec->core();
     if (core.zero_register && name == core.register_names[*core.zero_register]) return;
     parts_->system.memory.write_state(info.offset + 8 * part, info.part_bits(), value);
-    parts_->wake();
+    parts_->system.wake();
 }
 
 } // namespace pzsim

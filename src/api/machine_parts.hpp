@@ -46,12 +46,6 @@ struct Machine::Parts {
         };
     }
 
-    // What the host has changed may enable an interrupt, or be what the guest waits for.
-    void wake() {
-        system.next_event = 0;
-        if (system.end && system.end->reason == StopReason::Stuck) system.end.reset();
-    }
-
     // The firmware must be loaded.
     const SourceMap& sources() { return source_map ? *source_map : source_map.emplace(*image); }
     std::vector<CodePlace> backtrace() { return pzsim::backtrace(system, sources(), system.call_state()); }

@@ -28,7 +28,14 @@ struct SignatureArea {
 };
 
 SignatureArea find_signature(const Firmware& firmware, const Machine& machine, const std::string& path) {
-    const SignatureArea area{firmware.symbol("begin_signature").address, firmware.symbol("end_signature").address};
+    SignatureArea area{};
+    try {
+        area = {firmware.symbol("begin_signature").address, firmware.symbol("end_signature").address};
+    } catch (const Error&) {
+        throw Error{fmt::format("{}: --signature needs the symbols begin_signature and end_signature; define both, and "
+                                "don't strip the file",
+                                path)};
+    }
     constexpr uint32_t largest = 16 << 20;
     if (area.end - area.begin > largest || (area.end - area.begin) % 4 != 0) {
         throw Error{fmt::format("{}: end_signature must follow begin_signature by whole words, up to 16 MiB; mend the "
@@ -58,7 +65,7 @@ Stop run_until(Machine& machine, Terminal& terminal, uint64_t limit) {
         for (uint64_t cycles = 0;
              stop.reason == StopReason::CycleLimit && cycles < limit && Terminal::caught_signal() == 0;) {
             terminal.show_progress(cycles);
-            const uint64_t step = std::min(slice, limit - cycles);
+            const uint64_t step = std::min(std::max(slice, machine.cycles_to_wake()), limit - cycles);
             stop = machine.run(step);
             cycles += step;
         }

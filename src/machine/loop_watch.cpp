@@ -39,14 +39,14 @@ void LoopWatch::check() {
     give_up();
 }
 
-uint64_t LoopWatch::plan(bool interrupt_is_to_come) {
+uint64_t LoopWatch::plan(uint64_t next_event) {
     const Hart& hart = system_.hart;
     saw_outside_ = false; // looking for interrupts may have read the clock
-    if (hart.cycles < next_start_) return next_start_;
-    if (interrupt_is_to_come || hart.idle) {
-        give_up();
-        return next_start_;
+    if (next_event != never || hart.idle) {
+        if (hart.cycles >= next_start_) give_up();
+        return never;
     }
+    if (hart.cycles < next_start_) return next_start_;
     if (!lap_) {
         lap_ = Lap{hart.pc, hart.instructions, hart.cycles + longest_lap};
         all_registers([&](uint64_t value) {

@@ -21,8 +21,8 @@ public:
     bool is_watching() const { return lap_.has_value(); }
     // Stops the guest if it is back where the watch began.
     void check();
-    // Returns the cycle from which check() is to be called.
-    uint64_t plan(bool interrupt_is_to_come);
+    // Takes the cycle of the next event that the guest can notice. Returns that from which check() is to be called.
+    uint64_t plan(uint64_t next_event);
 
     // The guest's own doings, to be reported while watching.
     void note_outside_world() { saw_outside_ = true; }

@@ -107,11 +107,17 @@ void System::serve_events() {
 void System::plan_events() {
     if (awaits_input_) {
         // With nothing else to do or to wait for, no cycles pass while the host has no input.
-        const bool only_waits = scheduled_ == never && (hart.idle || code.at(hart.pc).spins);
+        const bool only_waits = scheduled_ == never && is_waiting();
         if (only_waits) input.wait();
         schedule(hart.cycles + (only_waits ? 1 : ConsoleInput::retry_cycles));
     }
-    next_event = std::min(next_event, loop_watch_.plan(scheduled_ != never));
+    next_event = std::min(next_event, loop_watch_.plan(scheduled_));
+}
+
+void System::wake() {
+    loop_watch_.note_outside_world();
+    next_event = 0;
+    if (end && end->reason == StopReason::Stuck) end.reset();
 }
 
 void System::check_stops() {

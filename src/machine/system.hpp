@@ -87,6 +87,9 @@ public:
     void plan_events();
     // Whether anything may yet interrupt or wake the hart.
     bool expects_event() const { return next_event <= hart.cycles || scheduled_ != never; }
+    bool is_waiting() { return hart.idle || code.at(hart.pc).spins; }
+    // What the host has changed may enable an interrupt, or be what the guest waits for.
+    void wake();
     // Ends the run if the hart is at one of `stops`.
     void check_stops();
     void exit(int status) { end = Stop{StopReason::Exit, status}; }

@@ -83,6 +83,14 @@ TEST_CASE("a fault is reported with its instruction, source line, backtrace and 
     CHECK(nlohmann::json::parse(finished.output)["exit"]["backtrace"][1]["line"] == 4);
 }
 
+TEST_CASE("years of waiting for the timer take no time") {
+    const std::string wait = GENERATE("wfi", "nop");
+    const Guest guest = Guest::assembly("la t0, 2f; csrw mtvec, t0; li t0, 0x80; csrw mie, t0; csrsi mstatus, 8\n"
+                                        "li t0, 0x02004000; sw zero, 0(t0); li t1, 1 << 20; sw t1, 4(t0)\n" +
+                                        wait + "\n1: j 1b\n.balign 4\n2:\nhandler: nop");
+    CHECK(run_json({guest.elf(), "--stop-at", "handler"})["cycles"] == 5 * (uint64_t{1} << 52));
+}
+
 TEST_CASE("Ctrl-C gives the summary and the JSON, whether the guest computes or waits for input") {
     const std::string code = GENERATE("addi a1, a1, 1; j 1b", "li a0, 0; mv a1, sp; li a2, 1; li a7, 63; ecall; j 1b");
     const Guest guest = Guest::assembly("li a0, 1; mv a1, sp; li a2, 1; li a7, 64; ecall\n1: " + code);
