@@ -16,6 +16,7 @@ set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin")
 add_compile_options(-Wall -Wextra -Wpedantic $<$<BOOL:${PZSIM_WARNINGS_AS_ERRORS}>:-Werror>)
 
+include(CMakePackageConfigHelpers)
 include(GNUInstallDirs)
 include(cmake/Embed.cmake)
 find_package(fmt REQUIRED)
@@ -23,6 +24,7 @@ find_package(PkgConfig REQUIRED)
 
 add_subdirectory(isa)
 add_subdirectory(src)
+include(cmake/Package.cmake)
 
 if(PZSIM_TESTS)
   enable_testing()

@@ -1,6 +1,7 @@
 # Cross-compiles guest code, and lays out the firmware kit that `pzsim cc` uses:
 #   share/pzsim/include/, link.ld     for every core
-#   share/pzsim/CORE/                 kit.json (the compiler and its options), GCC specs, generated headers
+#   share/pzsim/CORE/                 kit.json (the compiler and its options), GCC specs, generated headers,
+#                                     and a CMake toolchain file with its own find_package(pzsim)
 #   share/pzsim/CORE/VARIANT/         the libraries
 # PZSIM_GUEST_CORES lists the cores whose compiler was found.
 
@@ -17,7 +18,11 @@ set(guest_options
   --specs={kit}/{core}/pzsim.specs --pzsim-isa={isa}
   -isystem{kit}/include -isystem{kit}/{core}/include -L{kit}/{core}/{variant}
   -O2 -g -ffunction-sections -fdata-sections -Wl,--no-warn-rwx-segments)
-set(own_guest_options -std=gnu11 -Wall -Wextra "-ffile-prefix-map=${PROJECT_SOURCE_DIR}/=")
+set(own_guest_options -std=gnu11 -Wall -Wextra)
+# The kit names no folder of the build. Only the debug form reaches the assembler.
+foreach(folder "${PROJECT_SOURCE_DIR}" "${PROJECT_BINARY_DIR}")
+  list(APPEND own_guest_options "-ffile-prefix-map=${folder}/=" "-fdebug-prefix-map=${folder}/=")
+endforeach()
 if(PZSIM_WARNINGS_AS_ERRORS)
   list(APPEND own_guest_options -Werror)
 endif()
@@ -60,6 +65,12 @@ function(add_guest_core core)
   set(PZSIM_${core}_OPTIONS ${options} CACHE INTERNAL "")
   set(PZSIM_${core}_VARIANTS ${arg_VARIANTS} CACHE INTERNAL "")
   set(PZSIM_${core}_LAYOUT ${layout} CACHE INTERNAL "")
+
+  list(GET arg_VARIANTS 0 first_variant)
+  configure_file("${PROJECT_SOURCE_DIR}/cmake/package/toolchain.cmake.in" "${kit}/${core}/toolchain.cmake" @ONLY)
+  configure_file("${PROJECT_SOURCE_DIR}/cmake/package/firmware-config.cmake.in" "${kit}/${core}/pzsim-config.cmake" @ONLY)
+  write_basic_package_version_file("${kit}/${core}/pzsim-config-version.cmake"
+                                   COMPATIBILITY SameMinorVersion ARCH_INDEPENDENT)
 
   list(JOIN arg_VARIANTS "\", \"" variants)
   list(JOIN options "\",\n    \"" options)

@@ -31,6 +31,27 @@ function(pzsim_add_tests name)
   catch_discover_tests(${name}_tests TEST_PREFIX "${name}: " PROPERTIES LABELS ${label} TIMEOUT 600)
 endfunction()
 
+# The package is installed once and then moved, which must do it no harm.
+set(PZSIM_TEST_PREFIX "${PROJECT_BINARY_DIR}/tests/installed")
+add_test(NAME "package: installs, and names no folder of the build"
+  COMMAND "${CMAKE_COMMAND}" "-DSOURCE=${PROJECT_SOURCE_DIR}" "-DBUILD=${PROJECT_BINARY_DIR}"
+          "-DPREFIX=${PZSIM_TEST_PREFIX}" "-DBUILD_TYPE=$<CONFIG>" -P "${CMAKE_CURRENT_SOURCE_DIR}/package/install.cmake")
+set_tests_properties("package: installs, and names no folder of the build"
+                     PROPERTIES FIXTURES_SETUP installed LABELS package)
+
+# pzsim_add_project_test(NAME FOLDER [CMAKE_OPTION...]) builds a folder of the checkout as a project of its own against
+# the installed package, and runs its tests. It needs the target `installable`.
+function(pzsim_add_project_test name folder)
+  string(MAKE_C_IDENTIFIER "${name}" build)
+  add_test(NAME "project: ${name}"
+    COMMAND "${CMAKE_CTEST_COMMAND}"
+      --build-and-test "${PROJECT_SOURCE_DIR}/${folder}" "${PROJECT_BINARY_DIR}/tests/projects/${build}"
+      --build-generator "${CMAKE_GENERATOR}" --build-noclean
+      --build-options "-DCMAKE_PREFIX_PATH=${PZSIM_TEST_PREFIX}" ${ARGN}
+      --test-command "${CMAKE_CTEST_COMMAND}" --output-on-failure --no-tests=error)
+  set_tests_properties("project: ${name}" PROPERTIES FIXTURES_REQUIRED installed LABELS package TIMEOUT 600)
+endfunction()
+
 file(GLOB suites CONFIGURE_DEPENDS */CMakeLists.txt)
 foreach(suite IN LISTS suites)
   get_filename_component(folder "${suite}" DIRECTORY)

@@ -5,7 +5,7 @@ add_library(pzsim_library STATIC
   machine.cpp
   machine_config.cpp)
 add_library(pzsim::pzsim ALIAS pzsim_library)
-set_target_properties(pzsim_library PROPERTIES OUTPUT_NAME pzsim)
+target_compile_features(pzsim_library INTERFACE cxx_std_20)
 target_include_directories(pzsim_library PUBLIC ../../include)
 target_compile_definitions(pzsim_library PRIVATE PZSIM_VERSION="${PROJECT_VERSION}")
 target_link_libraries(pzsim_library PRIVATE pzsim_engine pzsim_analysis)

@@ -1,5 +1,6 @@
 find_package(CLI11 REQUIRED)
 find_package(nlohmann_json REQUIRED)
+find_package(tomlplusplus REQUIRED)
 
 add_executable(pzsim
   cc_command.cpp
@@ -13,4 +14,8 @@ add_executable(pzsim
   tables_command.cpp
   terminal.cpp)
 target_link_libraries(pzsim PRIVATE pzsim::pzsim pzsim_kit pzsim_support pzsim_tables CLI11::CLI11 nlohmann_json::nlohmann_json)
-install(TARGETS pzsim)
+
+# Loading the C++ libraries would take a third of a short run, so the program has its own copies.
+target_sources(pzsim PRIVATE linked_in/fmt.cpp linked_in/toml.cpp)
+target_include_directories(pzsim PRIVATE $<TARGET_PROPERTY:tomlplusplus::tomlplusplus,INTERFACE_INCLUDE_DIRECTORIES>)
+target_link_options(pzsim PRIVATE -static-libstdc++ -static-libgcc LINKER:--as-needed)
