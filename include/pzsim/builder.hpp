@@ -3,10 +3,12 @@
 
 #include <pzsim/extension.h>
 
+#include <array>
 #include <concepts>
 #include <cstdint>
 #include <initializer_list>
 #include <type_traits>
+#include <utility>
 
 namespace pzsim::uop {
 
@@ -177,6 +179,17 @@ public:
     U64 service(pz_service which, const auto&... arguments) const {
         const std::initializer_list<pz_value> handles{arguments.handle()...};
         return {table_, table_->service(table_->context, which, handles.begin(), handles.size())};
+    }
+
+    template <size_t Outputs>
+    std::array<U64, Outputs> call(pz_callback callback, const auto&... inputs) const {
+        const std::initializer_list<pz_value> handles{inputs.handle()...};
+        std::array<pz_value, Outputs> outputs{};
+        table_->call(table_->context, callback, handles.begin(), handles.size(), outputs.data(), Outputs);
+        return [&]<size_t... N>(std::index_sequence<N...>) {
+            return std::array<U64, Outputs>{U64{table_, outputs[N]}...};
+        }
+        (std::make_index_sequence<Outputs>{});
     }
 
 private:

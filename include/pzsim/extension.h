@@ -2,7 +2,10 @@
  *
  * An extension is plain data: register files, functional units and instruction records. A record's semantics function
  * computes nothing. It describes the instruction once, as micro-ops, through the builder's function table.
- * <pzsim/extension.hpp> is the typed C++ form of all this. */
+ * <pzsim/extension.hpp> is the typed C++ form of all this.
+ *
+ * How it grows: a later version only adds enumerators and fields, at the ends. An extension states the version that it
+ * was built with, which tells pzsim the size of its records; the builder states the version of its own table. */
 #ifndef PZSIM_EXTENSION_H
 #define PZSIM_EXTENSION_H
 
@@ -14,7 +17,8 @@
 extern "C" {
 #endif
 
-enum { PZ_EXTENSION_VERSION = 1, PZ_MAX_OPERANDS = 4, PZ_MAX_CORES = 4, PZ_MAX_SERVICE_ARGUMENTS = 4 };
+enum { PZ_EXTENSION_VERSION = 1 };
+enum { PZ_MAX_OPERANDS = 4, PZ_MAX_CORES = 4, PZ_MAX_SERVICE_ARGUMENTS = 4, PZ_MAX_CALLBACK_VALUES = 16 };
 
 /* A 32-bit or 64-bit result of a micro-op. Valid until the semantics function returns. */
 typedef uint32_t pz_value;
@@ -95,6 +99,9 @@ typedef enum pz_service {
     PZ_SERVICE_SET_OWNER        /* (task) likewise, who has an exclusive zone */
 } pz_service;
 
+/* Host code for what micro-ops can't say. It must compute its outputs from its inputs alone, on any thread. */
+typedef void (*pz_callback)(const uint64_t* inputs, uint64_t* outputs);
+
 /* Register writes take effect when the instruction completes: a read always sees the old value, and a trap drops them.
  * Registers wider than 64 bits are read and written in 64-bit parts, lowest first. */
 typedef struct pz_builder {
@@ -111,6 +118,9 @@ typedef struct pz_builder {
     void (*jump_if)(void* context, pz_value condition, pz_value target);
     void (*trap_if)(void* context, pz_value condition, pz_trap trap, pz_value detail);
     pz_value (*service)(void* context, pz_service service, const pz_value* arguments, size_t count);
+    /* The inputs have either width, and the outputs 64 bits. If any input is secret, so is all of each output. */
+    void (*call)(void* context, pz_callback callback, const pz_value* inputs, size_t input_count, pz_value* outputs,
+                 size_t output_count);
 } pz_builder;
 
 /* One decoded instruction. Operands are named by their letter in the bit pattern. */
@@ -182,12 +192,13 @@ typedef struct pz_register_file {
     uint32_t bits; /* 1, 32, 64 or 128 */
 } pz_register_file;
 
-/* The defaults of the settings EXTENSION.UNIT.latency, .count and .overlap. */
+/* The defaults of the settings EXTENSION.UNIT.latency, .count, .overlap and .interval. */
 typedef struct pz_unit {
     const char* name;
-    uint32_t latency; /* cycles from the instruction to the first one that can read its result */
-    uint32_t count;
-    bool overlap; /* whether other instructions go on meanwhile */
+    uint32_t latency;  /* cycles from the instruction to the first one that can read its result */
+    uint32_t count;    /* of operations that may be under way at once */
+    bool overlap;      /* whether other instructions go on meanwhile */
+    uint32_t interval; /* the fewest cycles from the start of one operation to that of the next */
 } pz_unit;
 
 /* The defaults of the settings EXTENSION.MEMORY.base, .size and .port_bits. */

@@ -27,8 +27,10 @@ std::string_view version();
 // A checked machine description: a preset or a machine file, with any settings changed.
 class MachineConfig {
 public:
-    // A preset's name or a machine file's path. Each override is KEY=VALUE.
-    static MachineConfig open(std::string_view name_or_path, const std::vector<std::string>& overrides = {});
+    // A preset's name or a machine file's path. Each override is KEY=VALUE. A plug-in is native code, which runs with
+    // the rights of this process and stays loaded until it ends.
+    static MachineConfig open(std::string_view name_or_path, const std::vector<std::string>& overrides = {},
+                              const std::vector<std::filesystem::path>& plugins = {});
     static std::vector<std::string> preset_names();
     static std::string_view preset_text(std::string_view name);
 
@@ -40,6 +42,8 @@ public:
     const std::map<std::string, Setting>& settings() const;
     // A whole-number setting, or none if this machine has no such key.
     std::optional<int64_t> number(const std::string& key) const;
+    // The C intrinsics of the plug-ins' instructions, each as a compiler's -D takes it.
+    std::vector<std::string> plugin_intrinsics() const;
 
 private:
     friend class Machine;
@@ -80,6 +84,8 @@ public:
 
     std::string_view core() const;
     std::string_view default_machine() const;
+    // The bytes of code and initial data.
+    size_t size() const;
     // Throws if there is none, and suggests the nearest name.
     const Symbol& symbol(std::string_view name) const;
     // The text of a machine file that has its ISA, its memory, and stubs for the registers that it seems to use.

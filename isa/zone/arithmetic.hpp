@@ -2,8 +2,8 @@
 // three operands.
 #pragma once
 
-#include "state.hpp"
 #include "wide_arithmetic.hpp"
+#include <pzsim/zone_state.hpp>
 
 namespace pzsim::zone {
 

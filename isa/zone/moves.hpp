@@ -1,7 +1,7 @@
 // Instructions that move data between the crypto registers, the special registers, the base registers and memory.
 #pragma once
 
-#include "state.hpp"
+#include <pzsim/zone_state.hpp>
 
 namespace pzsim::zone {
 

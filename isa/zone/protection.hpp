@@ -1,8 +1,8 @@
 // The eleven instructions of the paper's Tables 1 to 3: predicates, conditional moves and s-box addressing.
 #pragma once
 
-#include "state.hpp"
 #include "wide_arithmetic.hpp"
+#include <pzsim/zone_state.hpp>
 
 namespace pzsim::zone {
 

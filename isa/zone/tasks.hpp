@@ -2,7 +2,7 @@
 // The machine's setting zone.guard decides what follows from them.
 #pragma once
 
-#include "state.hpp"
+#include <pzsim/zone_state.hpp>
 
 namespace pzsim::zone {
 

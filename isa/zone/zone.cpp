@@ -10,7 +10,7 @@ namespace {
 
 constexpr auto instructions =
     concatenate(protection_instructions, arithmetic_instructions, move_instructions, task_instructions);
-constexpr pz_unit multiplier{.name = "multiplier", .latency = 27, .count = 1, .overlap = false};
+constexpr pz_unit multiplier{.name = "multiplier", .latency = 27, .count = 1, .overlap = false, .interval = 1};
 constexpr pz_local_memory scratchpad{.name = "scratchpad", .base = 0x3000'0000, .size = 10 * 1024, .port_bits = 32};
 
 } // namespace

@@ -27,6 +27,12 @@ std::string_view Firmware::default_machine() const {
     return image_->core().default_preset;
 }
 
+size_t Firmware::size() const {
+    size_t bytes = 0;
+    for (const ElfImage::Segment& segment : image_->segments()) bytes += segment.bytes.size();
+    return bytes;
+}
+
 const Symbol& Firmware::symbol(std::string_view name) const {
     return image_->symbol(name);
 }

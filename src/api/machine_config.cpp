@@ -1,4 +1,7 @@
+#include "generate/generate.hpp"
 #include "machine/machine_spec.hpp"
+#include "machine/plugins/checks.hpp"
+#include "machine/plugins/plugin_file.hpp"
 #include "support/embedded_file.hpp"
 #include "support/input_file.hpp"
 #include "support/text.hpp"
@@ -24,7 +27,8 @@ std::string_view version() {
     return PZSIM_VERSION;
 }
 
-MachineConfig MachineConfig::open(std::string_view name_or_path, const std::vector<std::string>& overrides) {
+MachineConfig MachineConfig::open(std::string_view name_or_path, const std::vector<std::string>& overrides,
+                                  const std::vector<std::filesystem::path>& plugins) {
     const std::string name{name_or_path};
     std::error_code ignored;
     const bool is_file = find_preset(name) == nullptr &&
@@ -32,7 +36,11 @@ MachineConfig MachineConfig::open(std::string_view name_or_path, const std::vect
     const std::string text =
         is_file ? read_input_file(name, "a machine file", largest_machine_file_kib) : std::string{preset_text(name)};
     MachineConfig config;
-    config.spec_ = std::make_shared<const MachineSpec>(read_machine_spec(text, name, overrides));
+    const Additions added = load_plugins(plugins);
+    MachineSpec spec = read_machine_spec(text, name, overrides, added.extensions, added.devices);
+    check_instructions(spec.instructions, added.extensions);
+    spec.plugins = added.extensions;
+    config.spec_ = std::make_shared<const MachineSpec>(std::move(spec));
     return config;
 }
 
@@ -66,6 +74,16 @@ const std::string& MachineConfig::isa() const {
 
 const std::map<std::string, Setting>& MachineConfig::settings() const {
     return spec_->settings;
+}
+
+std::vector<std::string> MachineConfig::plugin_intrinsics() const {
+    std::vector<std::string> definitions;
+    for (const ir::InstructionSet::Entry& entry : spec_->instructions.entries()) {
+        const pz_extension& extension = spec_->instructions.extension_of(entry);
+        if (std::ranges::count(spec_->plugins, &extension) > 0 && has_intrinsic(entry.encoding.record()))
+            definitions.push_back(intrinsic_definition(entry.encoding, extension, spec_->core()));
+    }
+    return definitions;
 }
 
 std::optional<int64_t> MachineConfig::number(const std::string& key) const {

@@ -5,6 +5,7 @@ find_package(tomlplusplus REQUIRED)
 add_executable(pzsim
   cc_command.cpp
   check_command.cpp
+  compare_command.cpp
   findings.cpp
   kernel_command.cpp
   listing_commands.cpp

@@ -18,13 +18,14 @@ constexpr int signalled = 128; // plus the number of the signal
 struct CommonOptions {
     std::string machine;
     std::vector<std::string> settings;
+    std::vector<std::string> plugins;
     Engine engine = default_engine();
     std::string json;
     std::optional<uint64_t> max_cycles;
     bool quiet = false;
 
     MachineConfig open_machine(std::string_view fallback) const {
-        return MachineConfig::open(machine.empty() ? fallback : machine, settings);
+        return MachineConfig::open(machine.empty() ? fallback : machine, settings, {plugins.begin(), plugins.end()});
     }
 };
 
@@ -62,10 +63,18 @@ struct TablesOptions {
     unsigned jobs = 0; // 0: one for each processor
 };
 
+struct CompareOptions {
+    std::vector<std::string> firmware;
+    std::vector<std::string> arguments;
+    std::vector<std::string> measure;
+    std::string format = "text";
+};
+
 int run_command(const CommonOptions& common, const RunOptions& options);
 int check_command(const CommonOptions& common, const RunOptions& run, const CheckOptions& options);
 int kernel_command(const CommonOptions& common, const KernelOptions& options);
 int tables_command(const CommonOptions& common, const TablesOptions& options);
+int compare_command(const CommonOptions& common, const CompareOptions& options);
 int cc_command(const CommonOptions& common, const std::vector<std::string>& compiler_arguments);
 int machines_command(const std::string& name);
 int draft_command(const std::string& firmware, const Placement& placement);

@@ -29,6 +29,9 @@ void add_machine_flags(CLI::App& command, CommonOptions& common) {
     command.add_option("--set", common.settings, "Change one setting of the machine")
         ->type_name("KEY=VALUE")
         ->allow_extra_args(false);
+    command.add_option("--plugin", common.plugins, "Add a plug-in's instructions and devices; it runs as native code")
+        ->type_name("FILE.so")
+        ->allow_extra_args(false);
 }
 
 void add_placement_flags(CLI::App& command, Placement& placement) {
@@ -47,6 +50,11 @@ void add_measure_flag(CLI::App& command, std::vector<std::string>& symbols) {
     command.add_option("--measure", symbols, "Count the calls of a function")
         ->type_name("SYMBOL")
         ->allow_extra_args(false);
+}
+
+void add_table_format_flag(CLI::App& command, std::string& format) {
+    command.add_option("--format", format, "How to print tables")
+        ->transform(CLI::IsMember({"text", "csv", "markdown", "latex"}, CLI::ignore_case));
 }
 
 void add_simulation_flags(CLI::App& command, CommonOptions& common) {
@@ -91,7 +99,7 @@ std::vector<std::string> take_compiler_arguments(std::vector<std::string>& argum
     std::vector<std::string> compilers;
     for (size_t n = 1; n < arguments.size(); ++n) {
         const std::string flag = arguments[n].substr(0, arguments[n].find('='));
-        const bool takes_value = flag == "--machine" || flag == "--set";
+        const bool takes_value = flag == "--machine" || flag == "--set" || flag == "--plugin";
         (takes_value || flag == "--help" || flag == "-h" ? own : compilers).push_back(arguments[n]);
         if (takes_value && flag == arguments[n] && n + 1 < arguments.size()) own.push_back(arguments[++n]);
     }
@@ -162,13 +170,22 @@ int dispatch(std::vector<std::string> arguments) {
     TablesOptions tables;
     CLI::App& tables_line = *app.add_subcommand("tables", "Regenerate the papers' tables, checking every output");
     tables_line.add_option("prefixes", tables.prefixes, "Only the cells whose id starts so, such as zone/7");
-    tables_line.add_option("--format", tables.format, "How to print the tables")
-        ->transform(CLI::IsMember({"text", "csv", "markdown", "latex"}, CLI::ignore_case));
+    add_table_format_flag(tables_line, tables.format);
     tables_line.add_option("--html", tables.html, "Write a page with charts")->type_name("FILE");
     add_count(tables_line, "--seed", tables.seed, UINT64_MAX, "Choose other random inputs");
     add_count(tables_line, "--jobs", tables.jobs, 1024, "Cells to run at once; by default one for each processor");
     add_simulation_flags(tables_line, common);
+    tables_line.remove_option(tables_line.get_option("--plugin")); // the bundled kernels use none
     tables_line.callback([&] { status = tables_command(common, tables); });
+
+    CompareOptions compare;
+    CLI::App& compare_line =
+        *app.add_subcommand("compare", "Set versions of a program side by side; what follows -- goes to each");
+    compare_line.add_option("firmware", compare.firmware, "ELF executables; the first is the baseline")->required();
+    add_measure_flag(compare_line, compare.measure);
+    add_table_format_flag(compare_line, compare.format);
+    add_simulation_flags(compare_line, common);
+    compare_line.callback([&] { status = compare_command(common, compare); });
 
     std::vector<std::string> commands;
     for (const CLI::App* command : app.get_subcommands({})) commands.push_back(command->get_name());
@@ -178,6 +195,7 @@ int dispatch(std::vector<std::string> arguments) {
                                 command.empty() ? "give a command" : "there is no command '" + command + "'",
                                 suggestion(command, commands))};
     }
+    if (command == "compare") compare.arguments = take_guest_arguments(arguments);
     if (command == "cc") compiler_arguments = take_compiler_arguments(arguments);
     if (command == "run" || command == "check") run.arguments = take_guest_arguments(arguments);
     try {

@@ -172,6 +172,7 @@ nlohmann::ordered_json to_json(const MachineConfig& config, const CommonOptions&
             {"dir", or_null(options.folder)},
             {"stop_at", options.stop_at},
             {"max_cycles", or_null(common.max_cycles)},
+            {"plugins", common.plugins},
             {"settings", settings_json(config)}};
 }
 

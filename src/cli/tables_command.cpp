@@ -49,12 +49,6 @@ Json to_json(const Report& report, Engine engine) {
             {"version", version()}};
 }
 
-std::string formatted(const Report& report, const std::string& format) {
-    if (format == "csv") return as_csv(report);
-    if (format == "markdown") return as_markdown(report);
-    return format == "latex" ? as_latex(report) : as_text(report);
-}
-
 } // namespace
 
 int tables_command(const CommonOptions& common, const TablesOptions& options) {
@@ -69,7 +63,7 @@ int tables_command(const CommonOptions& common, const TablesOptions& options) {
     progress.clear();
 
     const bool prints = !json.is_stdout() && !html.is_stdout();
-    if (prints) fmt::print("{}", formatted(report, options.format));
+    if (prints) fmt::print("{}", options.format == "csv" ? as_csv(report) : formatted(lay_out(report), options.format));
     json.write_json(to_json(report, common.engine));
     html.write(as_html(report));
 

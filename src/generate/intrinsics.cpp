@@ -21,7 +21,9 @@ std::string macro_head(const pz_instruction& record, const pz_extension& extensi
     std::vector<std::string> parameters;
     for (const pz_operand& operand : ir::operands_of(*record.format))
         if (!is_result(operand)) parameters.push_back(operand_name(operand, extension));
-    return fmt::format("pz_{}({})", record.mnemonic, fmt::join(parameters, ", "));
+    std::string name = record.mnemonic;
+    std::ranges::replace(name, '.', '_');
+    return fmt::format("pz_{}({})", name, fmt::join(parameters, ", "));
 }
 
 // The assembler expression that puts `value` in the operand's bits. Also gives the bits that the value may have.
@@ -39,15 +41,13 @@ std::pair<std::string, uint32_t> scatter(const ir::Encoding& encoding, const pz_
     return {expression, allowed};
 }
 
-std::string intrinsic(const ir::Encoding& encoding, const pz_extension& extension, const Core& core) {
+std::string macro_body(const ir::Encoding& encoding, const pz_extension& extension, const Core& core) {
     const pz_instruction& record = encoding.record();
     std::string word = fmt::format("0x{:x}", encoding.fixed_bits());
     std::string checks;
     std::string output;
     std::vector<std::string> inputs;
     for (const pz_operand& operand : ir::operands_of(*record.format)) {
-        if (operand.adjust != nullptr)
-            throw std::invalid_argument{fmt::format("{} adjusts an operand, so it has no intrinsic", record.mnemonic)};
         const std::string name = operand_name(operand, extension);
         const std::string reference = fmt::format("{}%[_{}]", is_base_register(operand) ? ".Lpz_" : "", operand.letter);
         const auto [expression, allowed] = scatter(encoding, operand, reference);
@@ -71,11 +71,20 @@ std::string intrinsic(const ir::Encoding& encoding, const pz_extension& extensio
                                               fmt::join(inputs, ", "), uses_memory ? R"( : "memory")" : "");
     const std::string body =
         output.empty() ? statement : "    uint32_t pz_result_; \\\n" + statement + "    pz_result_; \\\n";
-    return fmt::format("\n/* {} */\n#define {} __extension__({{ \\\n{}{}}})\n", record.summary,
-                       macro_head(record, extension), checks, body);
+    return fmt::format("__extension__({{ \\\n{}{}}})", checks, body);
 }
 
 } // namespace
+
+bool has_intrinsic(const pz_instruction& record) {
+    return std::ranges::count(record.format->operands, nullptr, &pz_operand::adjust) == PZ_MAX_OPERANDS;
+}
+
+std::string intrinsic_definition(const ir::Encoding& encoding, const pz_extension& extension, const Core& core) {
+    std::string body = macro_body(encoding, extension, core);
+    for (size_t at = 0; (at = body.find("\\\n", at)) != std::string::npos;) body.erase(at, 2);
+    return macro_head(encoding.record(), extension) + "=" + body;
+}
 
 std::string operand_name(const pz_operand& operand, const pz_extension& extension) {
     if (operand.kind != PZ_OPERAND_REGISTER) return {operand.letter};
@@ -98,8 +107,11 @@ std::string intrinsics_header(const pz_extension& extension, const Core& core) {
         text += fmt::format("__asm__(\".set .Lpz_sp, {}\");\n", core.stack_pointer);
 
     const size_t column = ir::pattern_column(extension, core);
-    for (const pz_instruction& record : std::span{extension.instructions, extension.instruction_count})
-        text += intrinsic({record, record.patterns[column]}, extension, core);
+    for (const pz_instruction& record : std::span{extension.instructions, extension.instruction_count}) {
+        if (!has_intrinsic(record)) continue;
+        text += fmt::format("\n/* {} */\n#define {} {}\n", record.summary, macro_head(record, extension),
+                            macro_body({record, record.patterns[column]}, extension, core));
+    }
     return text;
 }
 

@@ -60,7 +60,11 @@ enum class Opcode : uint8_t {
     CheckRange,  // only in the JIT's blocks
     StoreShadow, // follows a Store to the same address
     Count,       // if input 0, adds 1 to ShadowMemory's counter `immediate`
-    Service      // the pz_service `immediate`
+    // The ops from here on are for the reference engine alone.
+    Service,   // the pz_service `immediate`
+    CallInput, // input 0 becomes input number `immediate` of the next Call
+    Call,      // the pz_callback `immediate`
+    CallOutput // output number `immediate` of the last Call
 };
 
 constexpr bool is_computation(Opcode opcode) {

@@ -6,6 +6,8 @@
 
 #include <fmt/core.h>
 
+#include <bit>
+
 namespace pzsim::ir {
 
 Recorder::Recorder(const Core& core, const RegisterMap& registers, const RegisterMap::Scope& scope)
@@ -15,7 +17,7 @@ Recorder::Recorder(const Core& core, const RegisterMap& registers, const Registe
                             forward<&Recorder::write>,    forward<&Recorder::compute>,
                             forward<&Recorder::load>,     forward<&Recorder::store>,
                             forward<&Recorder::jump_if>,  forward<&Recorder::trap_if>,
-                            forward<&Recorder::service>} {
+                            forward<&Recorder::service>,  forward<&Recorder::call>} {
     recording_.program.reserve(16);
     handles_.reserve(16);
     constant(32, 0); // handle 0, which stands in for a wrong one
@@ -113,6 +115,16 @@ pz_value Recorder::service(pz_service service, const pz_value* arguments, size_t
     MicroOp op{Opcode::Service, 64, 0, uint8_t(count), {}, uint64_t(service)};
     for (size_t n = 0; n < count; ++n) op.input[n] = checked(arguments[n]).value;
     return emit(op, 64);
+}
+
+void Recorder::call(pz_callback callback, const pz_value* inputs, size_t input_count, pz_value* outputs,
+                    size_t output_count) {
+    require(callback != nullptr, "a call names a function");
+    require(std::max(input_count, output_count) <= PZ_MAX_CALLBACK_VALUES, "a call has at most 16 inputs and outputs");
+    for (size_t n = 0; n < input_count; ++n) emit({Opcode::CallInput, 64, 0, 1, {checked(inputs[n]).value}, n}, 64);
+    emit({.opcode = Opcode::Call, .immediate = std::bit_cast<uintptr_t>(callback)}, 64);
+    for (size_t n = 0; n < output_count; ++n)
+        outputs[n] = emit({.opcode = Opcode::CallOutput, .bits = 64, .immediate = n}, 64);
 }
 
 bool Recorder::require(bool condition, const char* rule) {

@@ -43,6 +43,7 @@ private:
     void jump_if(pz_value condition, pz_value target);
     void trap_if(pz_value condition, pz_trap trap, pz_value detail);
     pz_value service(pz_service service, const pz_value* arguments, size_t count);
+    void call(pz_callback callback, const pz_value* inputs, size_t input_count, pz_value* outputs, size_t output_count);
 
     template <auto Method, class... Arguments>
     static auto forward(void* context, Arguments... arguments) {

@@ -92,6 +92,7 @@ CompilerCommand compiler_command(const std::filesystem::path& kit, const Machine
     }
     words.push_back(layout_option(machine));
     std::ranges::copy(scheduler_options(machine), std::back_inserter(words));
+    for (const std::string& definition : machine.plugin_intrinsics()) words.push_back("-D" + definition);
     if (std::ranges::any_of(arguments, names_link_script)) {
         // picolibc's specs add their own script unless the driver sees one, and it does not look inside -Wl. They also
         // collect garbage, which leaves nothing of a program whose script has no ENTRY.

@@ -18,6 +18,8 @@ add_library(pzsim_machine STATIC
   machine_spec.cpp
   missing_instruction.cpp
   pipeline_settings.cpp
+  plugins/checks.cpp
+  plugins/plugin_file.cpp
   protection.cpp
   setting_reader.cpp
   stack_meter.cpp
@@ -29,7 +31,7 @@ find_package(tomlplusplus REQUIRED)
 pkg_check_modules(libelf REQUIRED IMPORTED_TARGET GLOBAL libelf)
 target_link_libraries(pzsim_machine
   PUBLIC pzsim_pipeline
-  PRIVATE pzsim_isa tomlplusplus::tomlplusplus PkgConfig::libelf)
+  PRIVATE pzsim_isa tomlplusplus::tomlplusplus PkgConfig::libelf ${CMAKE_DL_LIBS})
 
 # The order matters: without --machine, `pzsim cc` and `pzsim kernel` take the first that will do.
 set(presets

@@ -26,7 +26,7 @@ bool needs_reference_engine(const ir::Program& program) {
     if (program.size() > ir::max_program_ops) return true;
     std::optional<ir::ValueId> store_base;
     for (const ir::MicroOp& op : program) {
-        if (op.opcode == Opcode::Service) return true;
+        if (op.opcode >= Opcode::Service) return true;
         if (ir::is_memory_access(op.opcode) && (op.offset() < INT16_MIN || op.offset() > INT16_MAX)) return true;
         const bool may_back_out = op.opcode == Opcode::TrapIf || op.opcode == Opcode::Notice;
         if (may_back_out && (store_base || ir::constant_value(program, op.input[0]).value_or(0) != 0)) return true;

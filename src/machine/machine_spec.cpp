@@ -3,8 +3,11 @@
 #include "catalog.hpp"
 #include "machine/devices/plic.hpp"
 #include "machine/pipeline_settings.hpp"
+#include "machine/plugins/checks.hpp"
 #include "machine/setting_reader.hpp"
 #include "support/text.hpp"
+
+#include <pzsim/plugin.h>
 
 #include <fmt/core.h>
 
@@ -87,8 +90,13 @@ void read_core_settings(SettingReader& settings, const Core& core) {
 
 UnitConfig read_unit(SettingReader& settings, const pz_extension& extension, const pz_unit& unit) {
     const std::string key = fmt::format("{}.{}.", extension.name, unit.name);
-    return {&extension, unit.name, unsigned(settings.number(key + "latency", unit.latency, 1, UINT8_MAX)),
-            unsigned(settings.number(key + "count", unit.count, 1, 4)), settings.flag(key + "overlap", unit.overlap)};
+    const auto latency = unsigned(settings.number(key + "latency", unit.latency, 1, UINT8_MAX));
+    return {&extension,
+            unit.name,
+            latency,
+            unsigned(settings.number(key + "count", unit.count, 1, 4)),
+            settings.flag(key + "overlap", unit.overlap),
+            unsigned(settings.number(key + "interval", std::clamp(unit.interval, 1U, latency), 1, latency))};
 }
 
 unsigned read_port_bytes(SettingReader& settings, const std::string& key, uint32_t default_bits) {
@@ -127,8 +135,13 @@ std::optional<AddressRange> read_device(SettingReader& settings, AddressMap& map
 }
 
 // By default, each device is where QEMU's virt board has it.
-DeviceSpecs read_devices(SettingReader& settings, AddressMap& map) {
+DeviceSpecs read_devices(SettingReader& settings, AddressMap& map, const std::vector<const pz_device*>& added) {
     DeviceSpecs devices;
+    for (const pz_device* record : added) {
+        const std::string key = fmt::format("device.{}", record->name);
+        devices.of_plugins.push_back({record, AddressRange::at(uint64_t(map.base(key, record->base)), record->size)});
+        map.claim({key, devices.of_plugins.back().range});
+    }
     devices.clint = read_device(settings, map, "clint", usual_clint);
     devices.uart = read_device(settings, map, "uart", AddressRange::at(0x1000'0000, 0x100));
     devices.plic = read_device(settings, map, "plic", AddressRange::at(0x0c00'0000, 0x60'0000));
@@ -148,8 +161,8 @@ DeviceSpecs read_devices(SettingReader& settings, AddressMap& map) {
 } // namespace
 
 MachineSpec read_machine_spec(std::string_view toml_text, const std::string& file_name,
-                              const std::vector<std::string>& overrides,
-                              const std::vector<const pz_extension*>& added) {
+                              const std::vector<std::string>& overrides, const std::vector<const pz_extension*>& added,
+                              const std::vector<const pz_device*>& added_devices) {
     SettingReader settings{toml_text, file_name};
     for (const std::string& assignment : overrides) settings.override_with(assignment);
     if (settings.number("format", 1, 1, INT32_MAX) > newest_format)
@@ -177,10 +190,15 @@ MachineSpec read_machine_spec(std::string_view toml_text, const std::string& fil
     PipelineConfig pipeline = read_pipeline_settings(settings, std::move(timings));
     for (const pz_extension* extension : built_in_extensions)
         read_extension(settings, *extension, false, map, chosen, pipeline, memories);
-    for (const pz_extension* extension : added)
+    for (const pz_extension* extension : added) {
         read_extension(settings, *extension, true, map, chosen, pipeline, memories);
+        if (extension->memory == nullptr)
+            pipeline.port_bytes[extension] =
+                read_port_bytes(settings, fmt::format("{}.port_bits", extension->name), 32);
+    }
+    check_units(chosen.extensions);
     for (const MemorySpec& memory : memories) map.claim(memory);
-    DeviceSpecs devices = read_devices(settings, map);
+    DeviceSpecs devices = read_devices(settings, map, added_devices);
 
     MachineSpec spec{std::move(name),
                      std::move(description),

@@ -7,6 +7,8 @@
 
 #include <pzsim/pzsim.hpp>
 
+struct pz_device;
+
 namespace pzsim {
 
 struct MemorySpec {
@@ -21,6 +23,11 @@ struct StubSpec {
     uint32_t value;
 };
 
+struct PluginDeviceSpec {
+    const pz_device* record;
+    AddressRange range;
+};
+
 constexpr AddressRange usual_clint = AddressRange::at(0x0200'0000, 0x1'0000);
 
 struct DeviceSpecs {
@@ -28,6 +35,7 @@ struct DeviceSpecs {
     uint32_t cycles_per_tick = 0;
     uint32_t uart_interrupt = 0;
     std::vector<StubSpec> stubs; // the smallest first
+    std::vector<PluginDeviceSpec> of_plugins;
 };
 
 struct MachineSpec {
@@ -40,6 +48,7 @@ struct MachineSpec {
     DeviceSpecs devices;
     GuardSpec guard{};
     std::map<std::string, Setting> settings{};
+    std::vector<const pz_extension*> plugins{};
 
     const Core& core() const { return instructions.core(); }
     // core.isa, as compilers spell it.
@@ -50,6 +59,7 @@ struct MachineSpec {
 // the built-in ones are on by default.
 MachineSpec read_machine_spec(std::string_view toml_text, const std::string& file_name,
                               const std::vector<std::string>& overrides,
-                              const std::vector<const pz_extension*>& added = {});
+                              const std::vector<const pz_extension*>& added = {},
+                              const std::vector<const pz_device*>& added_devices = {});
 
 } // namespace pzsim

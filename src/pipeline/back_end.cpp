@@ -81,15 +81,17 @@ Stall BackEnd::other_hazard(const PipelineState& state, const InstructionTiming&
     }
     if (next.drains && state.occupied != 0) return Stall::System;
 
-    unsigned units_in_use = 0;
+    unsigned units_in_use = 0, youngest_wait = 0;
     for (const Job& job : std::span{state.jobs.data(), state.job_count}) {
         // Results of one kind of unit arrive in order; any other write would be overtaken.
         const bool same_unit = job.unit == next.busy_cause;
         if (job.pending.meets(next.reads) || (!same_unit && job.pending.meets(next.writes))) return job.unit;
+        if (same_unit) youngest_wait = job.wait;
         units_in_use += same_unit ? 1 : 0;
     }
     if (next.unit_wait == 0) return Stall::None;
     const UnitConfig& unit = config_.units[size_t(next.busy_cause) - size_t(Stall::FirstUnit)];
+    if (youngest_wait + unit.interval > unit.latency) return next.busy_cause;
     return units_in_use == unit.count || state.job_count == state.jobs.size() ? next.busy_cause : Stall::None;
 }
 

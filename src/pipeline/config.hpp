@@ -62,6 +62,7 @@ struct UnitConfig {
     unsigned latency;
     unsigned count;
     bool overlap;
+    unsigned interval;
 };
 
 struct CacheConfig {

@@ -1,4 +1,5 @@
 add_library(pzsim_tables STATIC
+  comparison.cpp
   kernel.cpp
   kernels/curves.cpp
   kernels/field.cpp

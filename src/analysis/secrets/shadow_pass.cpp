@@ -48,14 +48,21 @@ private:
         case Opcode::Store: store(op, position); break;
         case Opcode::JumpIf: leak(LeakKind::Branch, shadows_[op.input[1]]); [[fallthrough]];
         case Opcode::TrapIf: leak(LeakKind::Branch, shadows_[op.input[0]]); break;
+        case Opcode::CallInput: merge(call_inputs_, shadows_[op.input[0]], 64); break;
+        case Opcode::Call: call_outputs_ = all_or_nothing(std::exchange(call_inputs_, nothing())); break;
+        case Opcode::CallOutput: return call_outputs_;
         default:
             if (ir::is_computation(op.opcode)) return compute(op);
         }
         return nothing();
     }
 
-    void leak(LeakKind kind, Shadow cause, uint8_t bits = 32) {
-        Shadow& all = leaks_[size_t(kind)];
+    // A callback can't be looked into, so any secret bit may reach every bit.
+    Shadow all_or_nothing(Shadow cause) { return {w_.negative(64, w_.any(32, cause.mask)), cause.label}; }
+
+    void leak(LeakKind kind, Shadow cause, uint8_t bits = 32) { merge(leaks_[size_t(kind)], cause, bits); }
+
+    void merge(Shadow& all, Shadow cause, uint8_t bits) {
         all = {w_.either(32, all.mask, bits == 32 ? cause.mask : w_.any(64, cause.mask)),
                w_.either(32, all.label, cause.label)};
     }
@@ -205,6 +212,7 @@ private:
     const Tracking& tracking_;
     const Site& site_;
     Writer w_;
+    Shadow call_inputs_ = nothing(), call_outputs_ = nothing();
     std::vector<Shadow> shadows_;
     std::array<Shadow, leak_kinds.size()> leaks_{}; // a leak's mask is not 0 if it happens
     ir::Program stores_, writes_;

@@ -69,6 +69,12 @@ Effects Interpreter::run(const ir::Program& program, std::array<uint32_t, 2> arg
         case Opcode::Service:
             *result = system_.service(pz_service(op.immediate), std::array{input(0), input(1), input(2), input(3)});
             break;
+        case Opcode::CallInput: call_inputs_[op.immediate] = input(0); break;
+        case Opcode::Call:
+            call_outputs_ = {};
+            std::bit_cast<pz_callback>(uintptr_t(op.immediate))(call_inputs_.data(), call_outputs_.data());
+            break;
+        case Opcode::CallOutput: *result = call_outputs_[op.immediate]; break;
         default: *result = ir::evaluate(op, input(0), input(1), input(2));
         }
         ++result;

@@ -21,6 +21,7 @@ public:
 private:
     System& system_;
     std::vector<uint64_t> values_;
+    std::array<uint64_t, PZ_MAX_CALLBACK_VALUES> call_inputs_{}, call_outputs_{};
 };
 
 } // namespace pzsim

@@ -1,14 +1,14 @@
 // A report as text of each kind. All carry the seed, the compilers with their flags, and the machines' settings.
 #pragma once
 
-#include "tables/report.hpp"
+#include "tables/comparison.hpp"
+#include "tables/reports/layout.hpp"
 
 namespace pzsim::tables {
 
-std::string as_text(const Report& report);
-std::string as_markdown(const Report& report);
-// A whole document.
-std::string as_latex(const Report& report);
+// The format is text, markdown or latex; the last gives a whole document.
+std::string formatted(const Document& document, std::string_view format);
+std::string as_csv(const Comparison& comparison);
 // A row for each cell on each machine.
 std::string as_csv(const Report& report);
 // One page with charts, which needs no other file.

@@ -97,6 +97,12 @@ std::string settings_text(const MachineConfig& machine, const MachineConfig* oth
     return fmt::format("{}", fmt::join(pairs, " "));
 }
 
+Document lay_out(const Report& report) {
+    Document document{preamble(report), {}, conclusion(report)};
+    for (const MeasuredTable& table : report.tables) document.tables.emplace_back(table.title, lay_out(table));
+    return document;
+}
+
 std::vector<std::string> preamble(const Report& report) {
     std::vector paragraphs{
         fmt::format("Counted by pzsim {} with seed {}. Where cycles depend on the inputs, a figure is "

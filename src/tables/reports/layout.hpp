@@ -14,12 +14,21 @@ struct Grid {
     Line header;
     std::vector<Line> rows;
     std::vector<std::string> notes; // each starts with the mark that its rows have
+    size_t last_words = 2;          // how many columns at the right hold no numbers
 
     // Numbers stand to the right.
-    bool is_number(size_t column) const { return column > 0 && column + 2 < header.size(); }
+    bool is_number(size_t column) const { return column > 0 && column + last_words < header.size(); }
+};
+
+// Tables between paragraphs.
+struct Document {
+    std::vector<std::string> preamble;
+    std::vector<std::pair<std::string, Grid>> tables; // each with its title
+    std::vector<std::string> conclusion;
 };
 
 Grid lay_out(const MeasuredTable& table);
+Document lay_out(const Report& report);
 
 // Paragraphs: how the figures were made, and how they came out.
 std::vector<std::string> preamble(const Report& report);

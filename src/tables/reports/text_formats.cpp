@@ -86,45 +86,64 @@ std::string paragraphs(const std::vector<std::string>& texts, Escape escape) {
     return texts.empty() ? "" : joined(texts, escape, "\n\n") + "\n\n";
 }
 
-} // namespace
-
-std::string as_text(const Report& report) {
+std::string as_text(const Document& document) {
     std::string text;
-    for (const std::string& paragraph : preamble(report)) text += wrapped(paragraph, 0, 2);
-    for (const MeasuredTable& table : report.tables) {
-        const Grid grid = lay_out(table);
-        text += fmt::format("\n{0}\n{1:-<{2}}\n{3}", table.title, "", width_of(table.title), aligned(grid));
+    for (const std::string& paragraph : document.preamble) text += wrapped(paragraph, 0, 2);
+    for (const auto& [title, grid] : document.tables) {
+        text += fmt::format("\n{0}\n{1:-<{2}}\n{3}", title, "", width_of(title), aligned(grid));
         for (const std::string& note : grid.notes) text += wrapped(note, 2, 4);
     }
-    for (const std::string& paragraph : conclusion(report)) text += "\n" + wrapped(paragraph, 0, 0);
+    for (const std::string& paragraph : document.conclusion) text += "\n" + wrapped(paragraph, 0, 0);
     return text;
 }
 
-std::string as_markdown(const Report& report) {
-    std::string text = paragraphs(preamble(report), markdown);
-    for (const MeasuredTable& table : report.tables) {
-        const Grid grid = lay_out(table);
-        text += fmt::format("### {}\n\n| {} |\n|", markdown(table.title), joined(grid.header, markdown, " | "));
+std::string as_markdown(const Document& document) {
+    std::string text = paragraphs(document.preamble, markdown);
+    for (const auto& [title, grid] : document.tables) {
+        text += fmt::format("### {}\n\n| {} |\n|", markdown(title), joined(grid.header, markdown, " | "));
         for (size_t n = 0; n < grid.header.size(); ++n) text += grid.is_number(n) ? "--:|" : "---|";
         for (const Line& row : grid.rows) text += fmt::format("\n| {} |", joined(row, markdown, " | "));
         text += "\n\n" + paragraphs(grid.notes, markdown);
     }
-    return text + joined(conclusion(report), markdown, "\n\n") + "\n";
+    return text + joined(document.conclusion, markdown, "\n\n") + "\n";
 }
 
-std::string as_latex(const Report& report) {
+std::string as_latex(const Document& document) {
     std::string text = "\\documentclass{article}\n\\usepackage[margin=2cm]{geometry}\n\\setlength{\\parindent}{0pt}\n"
                        "\\setlength{\\parskip}{1ex}\n\\begin{document}\n\\raggedright\\small\n\n" +
-                       paragraphs(preamble(report), latex);
-    for (const MeasuredTable& table : report.tables) {
-        const Grid grid = lay_out(table);
-        text += fmt::format("\\subsection*{{{}}}\n\\begin{{tabular}}{{", latex(table.title));
+                       paragraphs(document.preamble, latex);
+    for (const auto& [title, grid] : document.tables) {
+        text += fmt::format("\\subsection*{{{}}}\n\\begin{{tabular}}{{", latex(title));
         for (size_t n = 0; n < grid.header.size(); ++n) text += grid.is_number(n) ? 'r' : 'l';
         text += fmt::format("}}\n\\hline\n{} \\\\\n\\hline\n", joined(grid.header, latex, " & "));
-        for (const Line& row : grid.rows) text += joined(row, latex, " & ") + " \\\\\n";
+        for (const Line& row : grid.rows) {
+            if (row.front().find_first_of("[*") == 0) text += "{}"; // or the line break before it would take it
+            text += joined(row, latex, " & ") + " \\\\\n";
+        }
         text += "\\hline\n\\end{tabular}\n\n" + paragraphs(grid.notes, latex);
     }
-    return text + paragraphs(conclusion(report), latex) + "\\end{document}\n";
+    return text + paragraphs(document.conclusion, latex) + "\\end{document}\n";
+}
+
+} // namespace
+
+std::string formatted(const Document& document, std::string_view format) {
+    if (format == "markdown") return as_markdown(document);
+    return format == "latex" ? as_latex(document) : as_text(document);
+}
+
+std::string as_csv(const Comparison& comparison) {
+    std::string text =
+        "region,firmware,machine,calls,cycles,instructions,function_bytes,program_bytes,speed_up,same_output\n";
+    for (const Comparison::Row& row : comparison.rows) {
+        const Comparison::Run& run = comparison.runs[row.run];
+        text += fmt::format("{},{},{},{},{},{},{:.4f},{}\n",
+                            joined({row.symbol, run.firmware, run.machine.name()}, csv, ","), row.region.calls,
+                            row.region.cycles, row.region.instructions,
+                            row.symbol.empty() ? "" : std::to_string(row.function_bytes), run.program_bytes,
+                            row.speed_up, run.difference.empty());
+    }
+    return text;
 }
 
 std::string as_csv(const Report& report) {

@@ -1,4 +1,5 @@
 // The protected zone's registers, and the operand formats of its instructions.
+// An extension that lists `files` first among its own shares these registers, and can use these formats.
 #pragma once
 
 #include <pzsim/extension.hpp>
