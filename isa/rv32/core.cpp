@@ -18,7 +18,9 @@ constexpr std::array<CoreSetting, 3> settings{{{"user_mode", 1, 1}, {"pmp_entrie
 std::string_view explain_illegal(uint32_t word) {
     const uint32_t opcode = word & 0x7f;
     const bool is_long_float = opcode == 0x07 || opcode == 0x27 || opcode == 0x53 || (opcode & 0x73) == 0x43;
-    if (word % 4 == 3 ? is_long_float : word % 2 == 0 && (word & 0x6000) != 0 && (word & 0x6000) != 0x4000)
+    const bool is_float_csr = opcode == 0x73 && (word & 0x3000) != 0 && word >> 20 >= 1 && word >> 20 <= 3;
+    if (word % 4 == 3 ? is_long_float || is_float_csr
+                      : word % 2 == 0 && (word & 0x6000) != 0 && (word & 0x6000) != 0x4000)
         return "it is a floating-point instruction, and pzsim has none; build with -march=rv32imc -mabi=ilp32";
     if (word == 0 || word == 0xc000'1073) return "zeroed memory and 'unimp' always trap; check how control got here";
     if (opcode != 0x73) return "";

@@ -52,6 +52,10 @@ Sightings read_code(const ir::InstructionSet& set, const ElfImage& image) {
             known.forget_all();
         }
     }
+    // Where start-up code loads it from memory, the link script's usual names tell.
+    for (const std::string_view name : {"__stack", "_stack_top", "__stack_top", "_estack"})
+        if (const Symbol* top = image.find_symbol(name); top != nullptr && !seen.stack_top)
+            seen.stack_top = top->address;
     return seen;
 }
 

@@ -89,8 +89,9 @@ void ElfImage::check_kind(Elf* elf) {
         if (core->elf_machine == header.e_machine) core_ = core;
     }
     if (core_ == nullptr || header.e_ident[EI_CLASS] != ELFCLASS32 || header.e_ident[EI_DATA] != ELFDATA2LSB) {
-        throw refusal(fmt::format("this is a program for {}, and pzsim runs {}; {}", processor_name(header),
-                                  fmt::join(core_names, " and "), build_it));
+        throw refusal(fmt::format("this is a program for {}, and pzsim runs {}; {}{}", processor_name(header),
+                                  fmt::join(core_names, " and "), build_it,
+                                  header.e_machine == EM_RISCV ? ", or give GCC -march=rv32imc -mabi=ilp32" : ""));
     }
     if (header.e_type == ET_REL) throw refusal("this is an object file; link it with 'pzsim cc FILE.o -o OUT.elf'");
     if (header.e_type != ET_EXEC && header.e_type != ET_DYN)

@@ -32,9 +32,9 @@ public:
     FlatFile read(std::string_view rest) {
         bool has_ended = false;
         while (!rest.empty()) {
-            const size_t length = std::min(rest.size() - 1, rest.find('\n')) + 1;
+            const size_t length = std::min(rest.size() - 1, rest.find_first_of("\r\n")) + 1;
             const std::string_view line = trimmed(rest.substr(0, length));
-            rest.remove_prefix(length);
+            rest.remove_prefix(rest.substr(length - 1).starts_with("\r\n") ? length + 1 : length);
             ++line_;
             if (line.empty() || (has_ended && !line.starts_with(':'))) continue;
             if (has_ended) throw refusal("a record follows the end record");

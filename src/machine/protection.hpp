@@ -44,7 +44,7 @@ private:
         bool fetches_as_user = false;
         bool accesses_as_user = false;
         uint64_t open_begin = 0, open_end = 0;
-        auto operator<=>(const State&) const = default;
+        auto operator<=>(const State&) const = default; // NOLINT(modernize-use-nullptr): it takes a 0 for a pointer
     };
 
     AddressRange range_of(unsigned entry) const;

@@ -33,7 +33,8 @@ TEST_CASE("a raw binary and Intel HEX run as their ELF file does") {
     const std::string hex = read_file(converted(guest, "ihex"));
     std::string lower = std::regex_replace(hex, std::regex{"\r"}, "");
     for (char& letter : lower) letter = char(std::tolower(letter));
-    for (const std::string& text : {hex, lower, "\xef\xbb\xbf\n" + hex + "\r\n\x1a", lower.substr(0, lower.size() - 1)})
+    for (const std::string& text : {hex, lower, std::regex_replace(hex, std::regex{"\n"}, ""),
+                                    "\xef\xbb\xbf\n" + hex + "\r\n\x1a", lower.substr(0, lower.size() - 1)})
         check_runs({"run", guest.write("text.hex", text)});
 }
 

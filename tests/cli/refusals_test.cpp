@@ -20,7 +20,7 @@ TEST_CASE("a file that is not firmware is refused") {
         check_file(guest.write("cut.elf", whole.substr(0, size)), "cut short", "again");
 
     run_tool({"riscv64-unknown-elf-gcc", "-nostdlib", guest.path("guest.S"), "-o", guest.path("wide.elf")});
-    check_file(guest.path("wide.elf"), "RV64", "pzsim cc");
+    check_file(guest.path("wide.elf"), "RV64", "-march=rv32imc");
     std::string foreign = read_file(guest.path("wide.elf"));
     foreign[18] = 62; // e_machine
     check_file(guest.write("host.elf", foreign), "x86-64", "pzsim cc");

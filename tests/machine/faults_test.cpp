@@ -45,6 +45,7 @@ TEST_CASE("an instruction that the machine lacks is named, with a setting that m
 TEST_CASE("a fault says what kind of cure it needs") {
     const auto [code, phrase] = GENERATE(table<std::string, std::string>({
         {".word 0x00b57553", "floating-point"},
+        {"csrwi 0x003, 0", "floating-point"},
         {"sw a0, 8(zero)", "may be null"},
         {"li a0, 0x40021008; lw a0, 0(a0)", "--set stub.at_40021000.base=0x40021000"},
         {"csrw mstatus, zero; la t0, 1f; csrw mepc, t0; mret; 1: nop", "PMP forbids"},
