@@ -74,7 +74,8 @@ void connect_host_calls(System& system, const ElfImage& image, AddressRange room
     system.semihosting.stack = {boundary, top};
     system.semihosting.omits_program_name =
         std::ranges::any_of(image.segments(), [&](const ElfImage::Segment& segment) {
-            constexpr std::string_view picolibc_own_name{"program-name", 13};
+            using namespace std::string_view_literals;
+            constexpr auto picolibc_own_name = "program-name\0"sv;
             return system.text_at(AddressRange::at(segment.range.begin, segment.bytes.size()))
                        .find(picolibc_own_name) != std::string_view::npos;
         });
