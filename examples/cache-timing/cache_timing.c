@@ -78,9 +78,6 @@ static void attack(const struct victim* victim, const char* word) {
 }
 
 int main(int count, char** arguments) {
-    const char* word = count > 1 ? arguments[1] : "example";
-    attack(&zone_victim, word);
-    attack(&base_victim, word);
-    show_true_key(word);
+    attack_both(attack, count > 1 ? arguments[1] : "example");
     return 0;
 }

@@ -48,3 +48,10 @@ static void zone_encrypt(uint8_t* block) {
 
 static const struct victim base_victim = {"base kernel", base_start, base_encrypt, pz_aes_sboxes[PZ_ENCRYPT]};
 static const struct victim zone_victim = {"zone kernel", zone_start, zone_encrypt, zone_aes.small.sbox};
+
+/* The zone goes first, since the other leaves the same key in memory. */
+static void attack_both(void (*attack)(const struct victim*, const char* word), const char* word) {
+    attack(&zone_victim, word);
+    attack(&base_victim, word);
+    show_true_key(word);
+}

@@ -62,6 +62,13 @@ TEST_CASE("both engines agree whatever the zone's settings") {
     });
 }
 
+TEST_CASE("both engines agree whatever guards the zone") {
+    check_agreement("zone", 200, [](Dice& dice) -> Settings {
+        return {fmt::format("zone.guard={}", dice.pick(std::array{"erase", "partition", "exclusive", "privileged"})),
+                fmt::format("zone.partitions={}", 1 + dice.below(4))};
+    });
+}
+
 TEST_CASE("both engines agree whatever the pipeline, the caches and the predictor") {
     for (const char* preset : {"zone", "zone-xtensa"}) check_agreement(preset, 250, random_timing);
 }

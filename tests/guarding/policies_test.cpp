@@ -112,7 +112,7 @@ TEST_CASE("partition: each task has its own part of the scratchpad, and its own 
 
     const std::string bounds = "zone.guard=partition gives task 1 only 0x30000a00 to 0x300013ff";
     for (const std::string step : {"load 2556", "load 5120", "wide 5108", "wide 2556", "store 0", "store 5120"})
-        CHECK_THAT(script.run(step + " task 1 " + step), contains(bounds));
+        CHECK_THAT(script.run(fmt::format("{0} task 1 {0}", step)), contains(bounds));
     CHECK_THAT(script.run("task 1 jump 0"), contains("a jump to 0x30000000 in the scratchpad, but " + bounds));
     CHECK_THAT(script.run("task 1 call 0"), contains("pz_zone_call_on"));
     CHECK_THAT(script.run("fill 1 task 4 fill 1"), contains("no partition for task 4"));
@@ -141,7 +141,8 @@ TEST_CASE("privileged: user mode can use neither the scratchpad nor the register
     const Script script{"zone", {"zone.guard=privileged", GENERATE("core.pmp_entries=16", "core.pmp_entries=0")}};
     CHECK(script.run("store 64 fill 1 task 1 load 64 read 0 user 0") == std::string{"7 "} + filled);
     for (const std::string step : {"load 64", "store 64", "wide 64", "read 0", "spill 0"})
-        CHECK_THAT(script.run(step + " user 0 " + step), contains("zone.guard=privileged keeps user mode out"));
+        CHECK_THAT(script.run(fmt::format("{0} user 0 {0}", step)),
+                   contains("zone.guard=privileged keeps user mode out"));
 }
 
 TEST_CASE("user mode can't pose as another task") {

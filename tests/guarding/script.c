@@ -71,8 +71,10 @@ STEP(fill) {
 }
 
 static uint32_t bits_of_cr0(void) {
-#define COUNT_WORD(i) +__builtin_popcount(pz_mf_word(0, i))
-    return EACH_OF_FOUR(COUNT_WORD);
+    uint32_t bits = 0;
+#define COUNT_WORD(i) bits += __builtin_popcount(pz_mf_word(0, i));
+    EACH_OF_FOUR(COUNT_WORD)
+    return bits;
 }
 
 /* It leaves all as it was, provided that all registers hold one value. */
