@@ -44,7 +44,7 @@ TEST_CASE("each planted leak is found, and its twin is clean") {
     const std::string preset = GENERATE("zone", "zone-xtensa");
     const ScratchFolder folder;
     const std::string elf = folder.path("planted.elf");
-    REQUIRE(run_pzsim({"cc", "--machine", preset, source_path("tests/leaks/planted.c"), "-o", elf}).errors == "");
+    REQUIRE(run_pzsim({"cc", "--machine", preset, source_path("tests/leaks/planted.c"), "-o", elf}).status == 0);
     const MachineConfig config = MachineConfig::open(preset);
     const Firmware firmware = Firmware::open(elf);
 
@@ -62,7 +62,7 @@ TEST_CASE("each planted leak is found, and its twin is clean") {
         CHECK((run(config, firmware, name, "leaky", Engine::Reference).findings == leaky.findings));
         CHECK((run(config, firmware, name, "leaky", default_engine(), false).counters == leaky.counters));
         for (const Engine engine : {Engine::Reference, default_engine()})
-            CHECK(kinds(run(config, firmware, name, "clean", engine)) == std::set<std::string>{});
+            CHECK(kinds(run(config, firmware, name, "clean", engine)).empty());
     }
     CHECK(planted >= 38);
 }

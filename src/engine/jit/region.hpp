@@ -73,7 +73,8 @@ struct Slot {
     uint8_t bits;
 
     static Slot of(const MicroOp& op) { return {uint16_t(op.immediate), op.bits}; }
-    auto operator<=>(const Slot&) const = default;
+    bool operator==(const Slot&) const = default;
+    bool operator<(const Slot& other) const { return std::pair{offset, bits} < std::pair{other.offset, other.bits}; }
 };
 
 struct Pin {

@@ -31,10 +31,10 @@ class RegionEmitter {
 public:
     RegionEmitter(Assembler& assembler, Runtime& runtime, const Region& region)
         : a_(assembler), runtime_(runtime), blocks_(region.blocks), ways_in_(blocks_.size(), none) {
-        for (size_t n = 0; n < blocks_.size(); ++n) {
+        for (const Block& block : blocks_) {
             starts_.push_back(a_.newLabel());
-            budget_exits_.push_back({Exit::BackOut, blocks_[n].start, {}});
-            out_of_budget_.push_back(blocks_[n].checks_budget ? a_.newLabel() : Label{});
+            budget_exits_.push_back({Exit::BackOut, block.start, {}});
+            out_of_budget_.push_back(block.checks_budget ? a_.newLabel() : Label{});
         }
     }
 
