@@ -128,7 +128,9 @@ void read_classes(SettingReader& settings, PipelineConfig& config) {
                                                section.key("bits"), section.key("mask"), mask | bits));
         }
         config.groups.push_back({section.patterns("match", std::nullopt), section.patterns("unless", ""), mask, bits,
-                                 like, read_timing(section, config, like, config.classes[like])});
+                                 section.number("also_reads", 0, 0, UINT32_MAX),
+                                 section.number("also_writes", 0, 0, UINT32_MAX), like,
+                                 read_timing(section, config, like, config.classes[like])});
     }
 }
 

@@ -52,6 +52,7 @@ constexpr size_t illegal_class = PZ_TIMING_SYSTEM + 1;
 struct TimingGroup {
     std::vector<std::string> match, unless;
     uint32_t mask, bits;
+    uint32_t also_reads, also_writes; // a bit for each general register
     size_t like;
     ClassTiming timing;
 };

@@ -125,11 +125,29 @@ void describe_registers(InstructionTiming& timing, const ir::InstructionSet& ins
     }
 }
 
+void describe_record(InstructionTiming& timing, const PipelineConfig& config, const ir::InstructionSet& instructions,
+                     const ir::DecodedInstruction& instruction) {
+    describe_jump(timing, instruction);
+    describe_access(timing, config, instruction);
+    if (timing.flow != Flow::Onward || timing.access.bytes > 0) {
+        const ir::ValueId last = std::max({timing.jump_condition, timing.jump_target, timing.access.base});
+        timing.sources.assign(instruction.program.begin(), instruction.program.begin() + last + 1);
+    }
+    if (instruction.record->unit != nullptr) describe_unit(timing, config, instruction.record->unit);
+    describe_registers(timing, instructions, instruction);
+}
+
+void add_false_operands(InstructionTiming& timing, const TimingGroup& group) {
+    for (unsigned number = 0; number < 32; ++number) {
+        if ((group.also_reads >> number & 1) != 0) timing.reads.insert(number);
+        if ((group.also_writes >> number & 1) != 0) timing.writes.insert(number);
+    }
+}
+
 } // namespace
 
 InstructionTiming describe_timing(const PipelineConfig& config, const ir::InstructionSet& instructions,
                                   const ir::DecodedInstruction& instruction) {
-    const pz_instruction* record = instruction.record;
     const TimingGroup* group = group_of(config, instructions, instruction);
     const size_t timing_class = group != nullptr ? group->like : class_of(instruction);
 
@@ -137,16 +155,8 @@ InstructionTiming describe_timing(const PipelineConfig& config, const ir::Instru
     timing.pc = instruction.pc;
     timing.length = uint8_t(std::max(1U, instruction.length));
     name_causes(timing, timing_class);
-    if (record == nullptr) return timing;
-
-    describe_jump(timing, instruction);
-    describe_access(timing, config, instruction);
-    if (timing.flow != Flow::Onward || timing.access.bytes > 0) {
-        const ir::ValueId last = std::max({timing.jump_condition, timing.jump_target, timing.access.base});
-        timing.sources.assign(instruction.program.begin(), instruction.program.begin() + last + 1);
-    }
-    if (record->unit != nullptr) describe_unit(timing, config, record->unit);
-    describe_registers(timing, instructions, instruction);
+    if (instruction.record != nullptr) describe_record(timing, config, instructions, instruction);
+    if (group != nullptr) add_false_operands(timing, *group);
     return timing;
 }
 

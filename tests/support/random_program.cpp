@@ -205,14 +205,13 @@ private:
         if (!options_.traps) return emit("fence");
         switch (below(8)) {
         case 0: return emit("ecall");
-        case 1: return emit(".word {}", one_of({"0xffffffff", "0x0000007f", "0xfe007033"}));
+        // Their register fields name nothing that a core could wait for.
+        case 1: return emit(".word {}", one_of({"0xffffffff", "0x0000007f", "0xfe007fb3"}));
         case 2: return keep_long(true, [&] { emit("ebreak"); });
         case 3: return emit("{}", one_of({"fence", "fence.i"}));
         case 4: return instruction({"csrr", target(), "mepc"});
         case 5: return instruction({"csrw", "mepc", source()}), emit("csrw mepc, gp");
-        // CV32E40P decodes c.unimp far enough to wait for a load just before it.
-        case 6:
-            return emit("{}", options_.compressed ? one_of({"c.ebreak; c.nop", "c.nop; c.unimp; c.nop"}) : ".word 0");
+        case 6: return emit("{}", options_.compressed ? one_of({"c.ebreak; c.nop", "c.unimp; c.nop"}) : ".word 0");
         default:
             // Cores differ in what these hold, so their values are dropped.
             if (chance(30)) return instruction({"csrr", "zero", one_of({"mcause", "mcycle", "minstret", "mhartid"})});
