@@ -12,6 +12,9 @@ add_executable(rtl_speed rtl_speed.cpp)
 target_link_libraries(rtl_speed PRIVATE pzsim_rtl)
 add_dependencies(rtl_speed pzsim)
 
+add_executable(library_speed library_speed.cpp)
+target_link_libraries(library_speed PRIVATE pzsim_rtl)
+
 # The workloads also build for the host, which lets the compiler's warnings and clang-tidy see them.
 enable_language(C)
 file(GLOB workloads CONFIGURE_DEPENDS workloads/*.c)

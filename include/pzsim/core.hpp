@@ -65,6 +65,11 @@ struct Core {
     std::string (*plain_isa)(std::string_view isa) = nullptr;
     // Why a word that no further extension has is illegal, and the cure; or "".
     std::string_view (*explain_illegal)(uint32_t word) = nullptr;
+    // The general registers that take a function's arguments, and then its result.
+    uint16_t first_argument = 0;
+    uint16_t argument_count = 0;
+    // A bit for each line that devices can drive.
+    uint32_t interrupt_lines = 0;
 };
 
 } // namespace pzsim

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <pzsim/error.hpp>
+#include <pzsim/platform.h>
 
 #include <cstdint>
 #include <filesystem>
@@ -48,6 +49,10 @@ public:
 private:
     friend class Machine;
     friend class Firmware;
+    friend class Checkpoint;
+    static MachineConfig from_text(const std::string& text, const std::string& name,
+                                   const std::vector<std::string>& overrides,
+                                   const std::vector<std::filesystem::path>& plugins);
     std::shared_ptr<const struct MachineSpec> spec_;
 };
 
@@ -106,15 +111,27 @@ Engine default_engine();
 enum class StopReason {
     CycleLimit, // the run can go on
     Exit,
-    Fault,  // a trap with no handler
-    Stuck,  // the guest can never go on, unless its memory or its registers are written
-    Reached // an address given to stop_at()
+    Fault,   // a trap with no handler
+    Stuck,   // the guest can never go on, unless its memory or its registers are written
+    Reached, // an address given to stop_at() or run_to()
+    Idle,    // it waits for an interrupt that only the host can give
+    InstructionLimit,
+    SliceEnded, // by a device
+    Returned    // from call()
 };
 
 struct Stop {
     StopReason reason;
     int status = 0;        // the guest's, after Exit
-    std::string message{}; // after Fault and Stuck
+    std::string message{}; // after Fault, Stuck and Idle
+    uint64_t cycles = 0;   // that this run took
+};
+
+constexpr uint64_t no_limit = std::numeric_limits<uint64_t>::max();
+
+struct CallResult {
+    Stop stop;
+    uint64_t value = 0; // after Returned: the first two argument registers, the first in the low half
 };
 
 // cycles = instructions + the sum of the stalls.
@@ -156,6 +173,46 @@ struct Console {
     std::optional<std::filesystem::path> folder{};
 };
 
+using BusAccess = pzsim_access;
+using InstructionRecord = pzsim_record;
+
+// Registers that the host serves. All functions but `access` are optional, and mean what they do in pzsim_device.
+// `access` may read, write, map and unmap memory, and set interrupts. If it throws, the access is a bus error, and
+// the run returns with that exception.
+struct HostDevice {
+    std::string name{};
+    Address base = 0;
+    uint64_t size = 0;
+    std::function<void(BusAccess&)> access{};
+    bool fills_gaps = false;
+    std::function<uint32_t(uint64_t cycle)> interrupt_lines{};
+    std::function<uint64_t(uint64_t cycle)> next_event{};
+    std::function<void()> reset{};
+    std::function<std::vector<uint8_t>()> save{};
+    std::function<void(std::span<const uint8_t>)> restore{};
+};
+
+enum class GuestAccess { ReadWrite, ReadOnly };
+
+// The state of a machine at one cycle. It never changes, so copies are cheap and threads may share one.
+class Checkpoint {
+public:
+    // Both refuse one that is damaged, or of a newer format.
+    static Checkpoint open(const std::filesystem::path& path);
+    static Checkpoint from_bytes(std::string name, std::span<const uint8_t> bytes);
+
+    // If this fails, an older file stays whole.
+    void save(const std::filesystem::path& path) const;
+    std::vector<uint8_t> to_bytes() const;
+    // The machine that it was taken from. Any plug-ins that it had must be given again.
+    MachineConfig config(const std::vector<std::filesystem::path>& plugins = {}) const;
+
+private:
+    friend class Machine;
+    Checkpoint() = default;
+    std::shared_ptr<const struct SavedState> state_;
+};
+
 class Machine {
 public:
     explicit Machine(const MachineConfig& config, Engine engine = default_engine());
@@ -167,13 +224,33 @@ public:
     // Copies the segments to memory and starts at the entry point.
     void load(const Firmware& firmware);
 
-    // Runs for exactly `cycles` more cycles unless the guest ends first.
-    Stop run(uint64_t cycles = std::numeric_limits<uint64_t>::max());
+    // Starts again at the entry point, from cycle 0. Memory, all that is mapped and the interrupt lines stay.
+    void reset();
+
+    // Runs for exactly `cycles` more cycles, unless the guest ends or is idle first, or a device ends the slice.
+    Stop run(uint64_t cycles = no_limit);
+    // The same, but it may go on to the end of a block of translated code, which makes short slices much faster.
+    Stop run_quantum(uint64_t cycles);
+    static constexpr uint64_t max_overshoot = 512;
+    // Like run(), but the cycles also pass while the guest is idle.
+    Stop advance(uint64_t cycles);
+    Stop step() { return advance(1); }
+    Stop run_instructions(uint64_t count);
+    // Until control next passes to the address. The run can go on from there.
+    Stop run_to(Address address, uint64_t max_cycles = no_limit);
+    // Until one instruction has retired or trapped. If the run stops before that, the record is not `valid`.
+    Stop step_instruction(InstructionRecord& record);
+    // Calls a function of the loaded firmware on the guest's present stack. Once it has returned, the pc and the
+    // general registers are as before; after any other stop they are as the function left them.
+    CallResult call(std::string_view function, const std::vector<uint32_t>& arguments = {},
+                    uint64_t max_cycles = no_limit);
     // How long the guest will do nothing but wait for an interrupt. Running that long takes no host time.
     uint64_t cycles_to_wake() const;
     // Ends the run when control reaches the address, before the instruction there.
     void stop_at(Address address);
     Counters counters() const;
+    uint64_t cycles() const;
+    uint64_t instructions() const;
     // In bytes, of the first stack that the guest made a frame on.
     uint32_t peak_stack() const;
 
@@ -191,6 +268,26 @@ public:
     // Reports each instruction as it executes, with the cycle in which it will retire. This changes no count, but
     // the machine runs at the speed of the reference engine until an empty function is set.
     void trace_retirements(std::function<void(const Retirement&)> report);
+    // The same with a full record, and also for instructions that trap.
+    void trace_instructions(std::function<void(const InstructionRecord&)> report);
+
+    // Neither may overlap memory or a device, except one that fills gaps. unmap() makes room.
+    void map_device(HostDevice device);
+    void map_device(const pzsim_device& device);
+    // The bytes must last until they are unmapped. Returns whether translated code reaches them directly, as it does
+    // whole, writable pages from mmap(MAP_SHARED). A guest's store to read-only bytes goes to the device beneath.
+    bool map_memory(Address base, std::span<uint8_t> bytes, GuestAccess access = GuestAccess::ReadWrite);
+    // Removes the RAM in the range, and the mapped memory and the devices, built-in ones too, that lie within it.
+    void unmap(Address base, uint64_t size);
+    // Call it after writing to mapped memory, if that may hold code. write_memory() needs no such call.
+    void memory_changed(Address base, uint64_t size);
+    // A level on one of the core's lines: on RV32, the bit of mip. Or on a source of the PLIC.
+    void set_interrupt(unsigned line, bool is_high);
+    void set_plic_source(unsigned source, bool is_high);
+
+    Checkpoint checkpoint() const;
+    // Refuses, and changes nothing, unless the settings, the address map and any loaded firmware are the same.
+    void restore(const Checkpoint& checkpoint);
 
     void read_memory(Address address, std::span<uint8_t> bytes) const;
     void write_memory(Address address, std::span<const uint8_t> bytes);

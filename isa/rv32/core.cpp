@@ -112,6 +112,9 @@ constexpr Core core{
     .extension_names = extension_names,
     .plain_isa = plain_isa,
     .explain_illegal = explain_illegal,
+    .first_argument = 10,
+    .argument_count = 8,
+    .interrupt_lines = 1U << 3 | 1U << 7 | 1U << 11,
 };
 
 } // namespace pzsim::rv32

@@ -110,6 +110,8 @@ constexpr Core core{
     .reset = reset,
     .enter_trap = enter_trap,
     .poll = poll,
+    .first_argument = 2,
+    .argument_count = 6,
 };
 
 } // namespace pzsim::xtensa

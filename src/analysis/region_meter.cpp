@@ -1,5 +1,7 @@
 #include "analysis/region_meter.hpp"
 
+#include "machine/checkpoint/archive.hpp"
+
 namespace pzsim {
 
 void RegionMeter::measure(const Symbol& function) {
@@ -29,6 +31,31 @@ void RegionMeter::at_probe() {
             system_.code.add_probe(return_address);
         }
     }
+}
+
+// A function that is measured here but not in the checkpoint starts from nothing.
+void RegionMeter::archive(const Archive& archive) {
+    std::vector<std::string> names;
+    for (auto& [name, function] : functions_) {
+        names.push_back(name);
+        if (archive.is_restoring()) function = {function.entry};
+    }
+    archive.list("functions", names, [&](const Archive& saved, std::string& name) {
+        saved.text("name", name);
+        Function& function = functions_[name];
+        saved.number("entry", function.entry);
+        saved.number("calls", function.total.calls);
+        saved.number("cycles", function.total.cycles);
+        saved.number("instructions", function.total.instructions);
+        system_.code.add_probe(function.entry);
+        saved.optional("open_call", function.outermost, [&](const Archive& open, Call& call) {
+            open.number("return_address", call.return_address);
+            open.number("stack_pointer", call.stack_pointer);
+            open.number("cycles", call.cycles);
+            open.number("instructions", call.instructions);
+            system_.code.add_probe(call.return_address);
+        });
+    });
 }
 
 Region RegionMeter::total_at(const Function& function, uint64_t cycles) const {

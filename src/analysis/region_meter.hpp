@@ -14,6 +14,9 @@ public:
     // A call that has not returned counts up to now.
     std::map<std::string, Region> regions() const;
 
+    bool is_used() const { return !functions_.empty(); }
+    void archive(const Archive& archive);
+
 private:
     struct Call {
         Address return_address;

@@ -1,8 +1,12 @@
 add_library(pzsim_library STATIC
   allow_list.cpp
+  c_api.cpp
+  checkpoint.cpp
   firmware.cpp
   leak_check.cpp
   machine.cpp
+  platform.cpp
+  running.cpp
   machine_config.cpp)
 add_library(pzsim::pzsim ALIAS pzsim_library)
 target_compile_features(pzsim_library INTERFACE cxx_std_20)

@@ -12,6 +12,7 @@ Machine& Machine::operator=(Machine&&) noexcept = default;
 Machine::~Machine() = default;
 
 void Machine::set_console(Console console) {
+    parts_->check_not_running("set_console");
     System& system = parts_->system;
     system.semihosting.folder = console.folder ? std::optional{HostFolder{*console.folder}} : std::nullopt;
     system.console = std::move(console);
@@ -20,21 +21,10 @@ void Machine::set_console(Console console) {
 }
 
 void Machine::load(const Firmware& firmware) {
+    parts_->check_not_running("load");
     load_program(parts_->system, *firmware.image_);
     parts_->source_map.reset();
     parts_->image = firmware.image_;
-}
-
-Stop Machine::run(uint64_t cycles) {
-    const System& system = parts_->system;
-    parts_->engine->run(system.hart.cycles + std::min(cycles, never - system.hart.cycles));
-    Stop stop = system.end.value_or(Stop{StopReason::CycleLimit});
-    if (!stop.message.empty()) {
-        stop.message = fmt::format(
-            "the guest {} at {}: {}", stop.reason == StopReason::Fault ? "faulted" : "can never go on",
-            describe(parts_->image ? parts_->sources().places(pc()).front() : CodePlace{pc()}), stop.message);
-    }
-    return stop;
 }
 
 uint64_t Machine::cycles_to_wake() const {
@@ -65,6 +55,14 @@ Counters Machine::counters() const {
     return counters;
 }
 
+uint64_t Machine::cycles() const {
+    return parts_->system.hart.cycles;
+}
+
+uint64_t Machine::instructions() const {
+    return parts_->system.hart.instructions;
+}
+
 void Machine::measure(std::string_view symbol) {
     if (!parts_->image) throw Error{fmt::format("can't measure '{}' yet; load the firmware first", symbol)};
     parts_->meter.measure(parts_->image->symbol(symbol));
@@ -84,6 +82,11 @@ void Machine::trace_retirements(std::function<void(const Retirement&)> report) {
     parts_->system.on_retirement = std::move(report);
 }
 
+void Machine::trace_instructions(std::function<void(const InstructionRecord&)> report) {
+    parts_->check_not_running("trace_instructions");
+    parts_->system.host.on_record = std::move(report);
+}
+
 std::string Machine::describe_state() const {
     return parts_->image ? pzsim::describe_state(parts_->system, parts_->sources(), parts_->system.call_state()) : "";
 }
@@ -100,7 +103,7 @@ std::vector<std::string> Machine::clues() const {
 
 void Machine::read_memory(Address address, std::span<uint8_t> bytes) const {
     parts_->check_ram(address, bytes.size());
-    std::copy_n(parts_->system.memory.host() + address, bytes.size(), bytes.begin());
+    std::copy_n(parts_->system.memory.at(AddressRange::at(address, bytes.size())), bytes.size(), bytes.begin());
 }
 
 void Machine::write_memory(Address address, std::span<const uint8_t> bytes) {
@@ -114,8 +117,8 @@ Address Machine::pc() const {
 }
 
 void Machine::set_pc(Address pc) {
-    parts_->system.hart.pc = pc;
-    parts_->system.end.reset();
+    parts_->check_not_running("set_pc");
+    parts_->jump(pc);
 }
 
 Address Machine::stack_pointer() const {

@@ -35,6 +35,12 @@ MachineConfig MachineConfig::open(std::string_view name_or_path, const std::vect
                          (name.find_first_of("./") != std::string::npos || std::filesystem::exists(name, ignored));
     const std::string text =
         is_file ? read_input_file(name, "a machine file", largest_machine_file_kib) : std::string{preset_text(name)};
+    return from_text(text, name, overrides, plugins);
+}
+
+MachineConfig MachineConfig::from_text(const std::string& text, const std::string& name,
+                                       const std::vector<std::string>& overrides,
+                                       const std::vector<std::filesystem::path>& plugins) {
     MachineConfig config;
     const Additions added = load_plugins(plugins);
     MachineSpec spec = read_machine_spec(text, name, overrides, added.extensions, added.devices);

@@ -43,8 +43,28 @@ struct Machine::Parts {
         system.on_probe = [this] {
             meter.at_probe();
             system.check_stops();
+            system.check_target();
         };
     }
+
+    // `what` is the name of a function of Machine.
+    void check_not_running(std::string_view what) const {
+        if (is_running)
+            throw Error{fmt::format("{}() can't be called from a callback; end the slice, and call it then", what)};
+    }
+    // For what the leak check's shadow of memory can't follow.
+    void check_no_leak_check(std::string_view what) const {
+        if (tracker) throw Error{fmt::format("{}() can't be used during a leak check; do without one of them", what)};
+    }
+
+    // Runs the engine through `go`, and says how that ended.
+    template <class Go>
+    Stop run(Go go);
+    Stop take_stop(uint64_t start);
+    void jump(Address pc);
+    void archive(const Archive& archive);
+    // Takes all but memory and the host's devices from `state`, and what that lacks from a new machine.
+    void adopt(const SavedState& state);
 
     // The firmware must be loaded.
     const SourceMap& sources() { return source_map ? *source_map : source_map.emplace(*image); }
@@ -57,6 +77,9 @@ struct Machine::Parts {
     std::shared_ptr<const ElfImage> image;
     std::optional<SourceMap> source_map;
     std::optional<secrets::Tracker> tracker;
+    std::map<std::string, std::weak_ptr<const HostDevice>> host_devices; // the bus owns them
+    bool is_running = false;
+    bool was_cut_short = false; // by an exception from the console or a trace
 };
 
 } // namespace pzsim

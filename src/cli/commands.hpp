@@ -35,6 +35,7 @@ struct RunOptions {
     std::optional<std::string> folder;
     std::vector<std::string> stop_at;
     std::string signature;
+    std::string restore, save_checkpoint;
     std::vector<std::string> arguments;
     std::vector<std::string> measure;
 };

@@ -125,6 +125,9 @@ int dispatch(std::vector<std::string> arguments) {
     CLI::App& run_line = *app.add_subcommand("run", "Run firmware and count its cycles; what follows -- goes to it");
     add_run_flags(run_line, common, run);
     run_line.add_option("--signature", run.signature, "Write the signature of a riscv-arch-test")->type_name("FILE");
+    run_line.add_option("--save-checkpoint", run.save_checkpoint, "Save the machine's state when the run ends")
+        ->type_name("FILE");
+    run_line.add_option("--restore", run.restore, "Go on from a checkpoint of this firmware")->type_name("FILE");
     run_line.callback([&] { status = run_command(common, run); });
 
     CheckOptions check;

@@ -1,44 +1,19 @@
 #include "cli/output.hpp"
 
+#include "support/output_file.hpp"
 #include "support/text.hpp"
 
 #include <fmt/core.h>
 #include <nlohmann/json.hpp>
 #include <unistd.h>
 
-#include <fstream>
-
 namespace pzsim::cli {
-namespace {
 
 namespace fs = std::filesystem;
 
-Error write_error(const std::string& path, int error_number) {
-    return Error{fmt::format("{}: can't write it ({}); give a path in a folder that exists, has room and is writable",
-                             path, std::generic_category().message(error_number))};
-}
-
-// A device or a pipe is written as it is. Anything else is written beside its place, and then moved there.
-bool is_special(const fs::path& path) {
-    std::error_code ignored;
-    return fs::is_other(path, ignored);
-}
-
-fs::path link_target(const fs::path& path) {
-    std::error_code failure;
-    fs::path resolved = fs::weakly_canonical(fs::absolute(path), failure);
-    return failure ? fs::absolute(path) : resolved;
-}
-
-} // namespace
-
 OutputFile::OutputFile(std::string path) : path_(std::move(path)) {
     if (!wanted() || is_stdout()) return;
-    std::error_code ignored;
-    if (fs::is_directory(path_, ignored)) throw write_error(path_, EISDIR);
-    if (access(path_.c_str(), W_OK) != 0 && errno != ENOENT) throw write_error(path_, errno);
-    if (!is_special(path_) && access(link_target(path_).parent_path().c_str(), W_OK) != 0)
-        throw write_error(path_, errno);
+    check_output_file(path_);
 }
 
 void OutputFile::refuse_to_replace(const std::string& firmware) const {
@@ -49,16 +24,7 @@ void OutputFile::refuse_to_replace(const std::string& firmware) const {
 void OutputFile::write(std::string_view text) const {
     if (is_stdout()) std::fwrite(text.data(), 1, text.size(), stdout);
     if (!wanted() || is_stdout()) return;
-
-    const fs::path target = is_special(path_) ? fs::path{path_} : link_target(path_);
-    const fs::path draft = is_special(path_) ? target : fs::path{fmt::format("{}.{}.part", target.string(), getpid())};
-    std::ofstream file{draft, std::ios::binary};
-    file << text;
-    file.close();
-    if (file && (draft == target || std::rename(draft.c_str(), target.c_str()) == 0)) return;
-    const int cause = errno;
-    if (draft != target) std::remove(draft.c_str());
-    throw write_error(path_, cause);
+    write_output_file(path_, text);
 }
 
 void OutputFile::write_json(const nlohmann::ordered_json& document) const {

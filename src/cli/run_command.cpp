@@ -21,6 +21,7 @@ struct Report {
     std::vector<CodePlace> backtrace{};
     std::vector<std::string> clues{};
     std::string signature{};
+    std::optional<Checkpoint> checkpoint{};
 };
 
 struct SignatureArea {
@@ -57,22 +58,25 @@ std::string read_signature(const Machine& machine, SignatureArea area) {
     return text;
 }
 
+bool goes_on(const Stop& stop) {
+    return stop.reason == StopReason::CycleLimit || stop.reason == StopReason::SliceEnded;
+}
+
 // In slices, between which the progress line and Ctrl-C are seen to.
 Stop run_until(Machine& machine, Terminal& terminal, uint64_t limit) {
     constexpr uint64_t slice = 4'000'000;
     Stop stop{StopReason::CycleLimit};
     try {
-        for (uint64_t cycles = 0;
-             stop.reason == StopReason::CycleLimit && cycles < limit && Terminal::caught_signal() == 0;) {
+        for (uint64_t cycles = 0; goes_on(stop) && cycles < limit && Terminal::caught_signal() == 0;) {
             terminal.show_progress(cycles);
             const uint64_t step = std::min(std::max(slice, machine.cycles_to_wake()), limit - cycles);
             stop = machine.run(step);
-            cycles += step;
+            cycles += stop.cycles;
         }
     } catch (const Terminal::Interrupted&) {
     }
     terminal.flush();
-    return stop;
+    return goes_on(stop) ? Stop{StopReason::CycleLimit} : stop;
 }
 
 Report report_on(const Machine& machine, const Stop& stop) {
@@ -92,7 +96,8 @@ Report report_on(const Machine& machine, const Stop& stop) {
             "the guest was still running, at {}, after {} cycles{}", describe(report.backtrace.front()),
             grouped(report.counters.cycles),
             signal != 0 ? "" : "; raise --max-cycles, or end firmware that never exits with --stop-at SYMBOL");
-    } else if (stop.reason == StopReason::Fault || stop.reason == StopReason::Stuck) {
+    } else if (stop.reason == StopReason::Fault || stop.reason == StopReason::Stuck ||
+               stop.reason == StopReason::Idle) {
         report.reason = stop.reason == StopReason::Fault ? "fault" : "stuck";
         report.status = status::guest_fault;
         report.state = machine.describe_state();
@@ -102,7 +107,8 @@ Report report_on(const Machine& machine, const Stop& stop) {
 }
 
 Report run_to_end(const MachineConfig& config, const Firmware& firmware, const CommonOptions& common,
-                  const RunOptions& options, bool stdout_is_taken, RunAddition* addition) {
+                  const RunOptions& options, const std::optional<Checkpoint>& start, bool stdout_is_taken,
+                  RunAddition* addition) {
     Terminal terminal{common.quiet, stdout_is_taken};
     Machine machine{config, common.engine};
     std::vector arguments{options.firmware};
@@ -111,6 +117,7 @@ Report run_to_end(const MachineConfig& config, const Firmware& firmware, const C
     console.folder = options.folder;
     machine.set_console(std::move(console));
     machine.load(firmware);
+    if (start) machine.restore(*start);
     for (const std::string& place : options.stop_at) {
         const std::optional<Address> address = parse_address(place);
         machine.stop_at(address ? *address : firmware.symbol(place).address);
@@ -125,6 +132,7 @@ Report run_to_end(const MachineConfig& config, const Firmware& firmware, const C
 
     Report report = report_on(machine, stop);
     report.signature = read_signature(machine, signature);
+    if (!options.save_checkpoint.empty()) report.checkpoint = machine.checkpoint();
     return report;
 }
 
@@ -170,6 +178,7 @@ nlohmann::ordered_json to_json(const MachineConfig& config, const CommonOptions&
             {"load_address", or_null(options.placement.load_address)},
             {"entry", or_null(options.placement.entry)},
             {"dir", or_null(options.folder)},
+            {"restore", options.restore.empty() ? nullptr : nlohmann::ordered_json(options.restore)},
             {"stop_at", options.stop_at},
             {"max_cycles", or_null(common.max_cycles)},
             {"plugins", common.plugins},
@@ -184,7 +193,15 @@ int run_command(const CommonOptions& common, const RunOptions& options) {
 
 int run_with(const CommonOptions& common, const RunOptions& options, RunAddition* addition) {
     const Firmware firmware = Firmware::open(options.firmware, options.placement);
-    const MachineConfig config = common.open_machine(firmware.default_machine());
+    const auto start = options.restore.empty() ? std::nullopt : std::optional{Checkpoint::open(options.restore)};
+    const MachineConfig config = start && common.machine.empty() && common.settings.empty()
+                                     ? start->config({common.plugins.begin(), common.plugins.end()})
+                                     : common.open_machine(firmware.default_machine());
+    const OutputFile checkpoint{options.save_checkpoint};
+    checkpoint.refuse_to_replace(options.firmware);
+    if (checkpoint.is_stdout()) throw Error{"--save-checkpoint can't write to stdout; give it a file"};
+    if (checkpoint.wanted() && (options.save_checkpoint == common.json || options.save_checkpoint == options.signature))
+        throw Error{fmt::format("two outputs name {}; give --save-checkpoint its own file", options.save_checkpoint)};
     const OutputFile signature{options.signature};
     signature.refuse_to_replace(options.firmware);
     if (signature.wanted() && options.signature == common.json)
@@ -192,9 +209,10 @@ int run_with(const CommonOptions& common, const RunOptions& options, RunAddition
     const OutputFile json{common.json};
     json.refuse_to_replace(options.firmware);
     const Report report = run_to_end(
-        config, firmware, common, options,
+        config, firmware, common, options, start,
         json.is_stdout() || signature.is_stdout() || (addition != nullptr && addition->takes_stdout()), addition);
     signature.write(report.signature);
+    if (report.checkpoint) report.checkpoint->save(options.save_checkpoint);
 
     if (!report.message.empty()) fmt::print(stderr, "pzsim: {}\n", report.message);
     if (!report.state.empty()) fmt::print(stderr, "{}\n", report.state);

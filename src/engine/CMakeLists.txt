@@ -2,6 +2,7 @@ add_library(pzsim_engine STATIC
   engine.cpp
   reference/interpreter.cpp
   reference/live_data.cpp
+  reference/record_maker.cpp
   reference/reference_engine.cpp)
 target_link_libraries(pzsim_engine PUBLIC pzsim_machine)
 

@@ -1,5 +1,12 @@
 add_library(pzsim_machine STATIC
   address_range.cpp
+  checkpoint/archive.cpp
+  checkpoint/contents.cpp
+  checkpoint/devices.cpp
+  checkpoint/hart.cpp
+  checkpoint/host_calls.cpp
+  checkpoint/identity.cpp
+  checkpoint/saved_state.cpp
   code_cache.cpp
   devices/bus.cpp
   devices/clint.cpp
@@ -16,6 +23,7 @@ add_library(pzsim_machine STATIC
   loader.cpp
   loop_watch.cpp
   machine_spec.cpp
+  memory.cpp
   missing_instruction.cpp
   pipeline_settings.cpp
   plugins/checks.cpp

@@ -46,10 +46,7 @@ CachedInstruction* CodeCache::find(Address pc) {
 
 CachedInstruction& CodeCache::look_up(Address pc) {
     if (CachedInstruction* known = find(pc)) return *(recent_[slot(pc)] = known);
-    if (instructions_.size() + fetch_faults_.size() >= max_instructions) {
-        invalidate({0, address_space_bytes});
-        fetch_faults_.clear();
-    }
+    if (instructions_.size() + fetch_faults_.size() >= max_instructions) forget_all();
     dropped_.clear();
     return decode(pc);
 }
@@ -69,9 +66,10 @@ CachedInstruction& CodeCache::decode(Address pc) {
     uint32_t word = 0;
     uint32_t length = 1;
     for (uint32_t n = 0; n < length; ++n) {
-        if (!memory_.ram().contains(AddressRange::at(uint64_t{pc} + n, 1)))
+        const uint8_t* byte = memory_.find(AddressRange::at(uint64_t{pc} + n, 1));
+        if (byte == nullptr)
             return fetch_faults_[pc] = with_timing(spec_.instructions.trapping(PZ_TRAP_FETCH_FAULT, pc + n, pc));
-        word |= uint32_t{memory_.host()[pc + n]} << 8 * n;
+        word |= uint32_t{*byte} << 8 * n;
         length = spec_.instructions.length_of(word);
     }
     // Code that the ELF file did not announce is watched in pieces, so that the watched set seldom changes.
@@ -96,10 +94,9 @@ CachedInstruction& CodeCache::forbidden(const CachedInstruction& instruction) {
 CachedInstruction CodeCache::with_timing(ir::DecodedInstruction decoded) const {
     CachedInstruction result{std::move(decoded)};
     if (result.writes.contains(spec_.core().stack_pointer)) {
-        const Address before = result.pc - 4;
-        const bool is_ram = memory_.ram().contains(AddressRange::at(before, 4));
+        const uint8_t* before = memory_.find(AddressRange::at(result.pc - 4, 4));
         result.stack_guard =
-            stack_guard(spec_.instructions, result, is_ram ? uint32_t(Memory::read(memory_.host() + before, 4)) : 0);
+            stack_guard(spec_.instructions, result, before != nullptr ? uint32_t(Memory::read(before, 4)) : 0);
     }
     if (spec_.pipeline.config().data_port.misaligned == DataPortConfig::Misaligned::Trap)
         result.program = ir::with_alignment_traps(result.program);
@@ -122,6 +119,12 @@ void CodeCache::invalidate(AddressRange range) {
     }
     for (uint64_t pc = range.begin - std::min(range.begin, longest_instruction - 1); pc < range.end; ++pc)
         drop_if_hit(instructions_.find(Address(pc)));
+}
+
+void CodeCache::forget_all() {
+    invalidate({0, address_space_bytes});
+    fetch_faults_.clear();
+    translations_stale_ = true;
 }
 
 void CodeCache::drop(Map::iterator entry) {

@@ -52,6 +52,8 @@ public:
     CachedInstruction* find_peeked(Address pc);
 
     void invalidate(AddressRange range);
+    // For a change of the address map.
+    void forget_all();
     // The engines report each time that control passes to a probed address.
     void add_probe(Address pc);
 

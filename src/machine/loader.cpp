@@ -40,7 +40,8 @@ void push_arguments(System& system, const ElfImage& image) {
     for (const std::string& argument : arguments) size += argument.size() + 1;
     if (size + 16 > ram.size()) return;
     const AddressRange block{(ram.end - size) / 16 * 16, ram.end};
-    if (std::ranges::any_of(image.segments(), [&](const auto& segment) { return segment.range.overlaps(block); }))
+    if (!system.is_ram(block) ||
+        std::ranges::any_of(image.segments(), [&](const auto& segment) { return segment.range.overlaps(block); }))
         return;
 
     auto word = Address(block.begin);
@@ -63,6 +64,14 @@ void connect_htif(System& system, const ElfImage& image) {
     system.htif.reset();
     if (const auto tohost = in_ram(image.tohost()))
         system.htif.emplace(system, *tohost, fromhost == nullptr ? std::nullopt : in_ram(fromhost->address));
+}
+
+AddressRange room_after(const Memory& memory, uint64_t image_end) {
+    const AddressRange last_byte{image_end - 1, image_end};
+    if (memory.ram().contains(last_byte)) return {image_end, memory.ram().first_ending_after(last_byte.begin)->end};
+    for (const Memory::Loan& loan : memory.loans())
+        if (loan.range.contains(last_byte)) return {image_end, loan.range.end};
+    return {image_end, image_end};
 }
 
 // `room` is the memory that follows the program.
@@ -94,17 +103,21 @@ void load_program(System& system, const ElfImage& image) {
     check_core(system.spec, image);
     for (const ElfImage::Segment& segment : image.segments()) check_fits(system, image, segment.range);
 
-    push_arguments(system, image);
-    uint64_t image_end = 0;
     for (const auto& [range, bytes] : image.segments()) {
         system.write_ram(Address(range.begin), {reinterpret_cast<const char*>(bytes.data()), bytes.size()});
         clear(system, {range.begin + bytes.size(), range.end});
-        image_end = std::max(image_end, range.end);
     }
     // Known in advance, the code does not force the JIT to start again as more of it is reached.
     for (const ElfImage::Code& code : image.code())
         if (image.has_code_sections()) system.memory.watch(AddressRange::at(code.address, code.bytes.size()));
-    connect_host_calls(system, image, {image_end, system.memory.ram().first_ending_after(image_end - 1)->end});
+    start_program(system, image);
+}
+
+void start_program(System& system, const ElfImage& image) {
+    push_arguments(system, image);
+    uint64_t image_end = 0;
+    for (const ElfImage::Segment& segment : image.segments()) image_end = std::max(image_end, segment.range.end);
+    connect_host_calls(system, image, room_after(system.memory, image_end));
     system.hart.pc = image.entry();
     system.end.reset();
 }

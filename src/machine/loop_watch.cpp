@@ -42,7 +42,7 @@ void LoopWatch::check() {
 uint64_t LoopWatch::plan(uint64_t next_event) {
     const Hart& hart = system_.hart;
     saw_outside_ = false; // looking for interrupts may have read the clock
-    if (next_event != never || hart.idle) {
+    if (next_event != never || hart.idle || system_.host.may_act) {
         if (hart.cycles >= next_start_) give_up();
         return never;
     }

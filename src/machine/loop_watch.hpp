@@ -12,6 +12,7 @@
 
 namespace pzsim {
 
+class Archive;
 class System;
 
 class LoopWatch {
@@ -29,6 +30,8 @@ public:
     void note_store(AddressRange ram);
     // A read of a device that gives the same each time, with what would change that.
     void note_steady_read(uint32_t address, uint64_t value, std::string_view cure);
+
+    void archive(const Archive& archive);
 
 private:
     struct Lap {

@@ -30,7 +30,33 @@ public:
         mapping_.open(header_bytes + range.begin, range.size(), Mapping::Access::ReadWrite);
         ram_.insert(range);
     }
+    // What lies at host()[A]: the machine's own RAM, and the loans that are direct.
     const AddressSet& ram() const { return ram_; }
+
+    // The host's own memory, as the guest's RAM. Only the reference engine reaches one that is not direct.
+    struct Loan {
+        AddressRange range;
+        uint8_t* bytes;
+        bool is_writable;
+        bool is_direct = false;
+    };
+    // Returns whether it is direct.
+    bool borrow(Loan loan);
+    const std::vector<Loan>& loans() const { return loans_; }
+    // Of the RAM in the range, and the loans that lie within it.
+    void remove(AddressRange range);
+    // For the machine's own RAM.
+    void clear(AddressRange range) const { mapping_.clear(header_bytes + range.begin, range.size()); }
+
+    // Where the range lies in one piece, or null.
+    uint8_t* find(AddressRange range, bool for_guest_store = false) const {
+        return ram_.contains(range) ? host() + range.begin : find_in_loans(range, for_guest_store);
+    }
+    // The same for a range that is RAM, or once was.
+    uint8_t* at(AddressRange range) const {
+        uint8_t* lent = loans_.empty() ? nullptr : find_in_loans(range, false);
+        return lent != nullptr ? lent : host() + range.begin;
+    }
     uint8_t* host() const { return mapping_.data() + header_bytes; }
     uint32_t* tables() const { return reinterpret_cast<uint32_t*>(mapping_.data()); }
 
@@ -40,6 +66,7 @@ public:
         ++watch_version_;
     }
     const AddressSet& watched() const { return watched_; }
+    // It also changes with ram().
     uint64_t watch_version() const { return watch_version_; }
 
     const ShadowMemory& add_shadow() { return shadow_.emplace(ram_); }
@@ -73,10 +100,12 @@ private:
         std::memcpy(&word, from, sizeof word);
         return word;
     }
+    uint8_t* find_in_loans(AddressRange range, bool for_guest_store) const;
     uint8_t* state() const { return host() - ir::state_bytes; }
 
     Mapping mapping_{header_bytes + address_space_bytes};
     AddressSet ram_;
+    std::vector<Loan> loans_;
     AddressSet watched_;
     std::optional<ShadowMemory> shadow_;
     uint64_t watch_version_ = 0;

@@ -13,6 +13,8 @@
 
 namespace pzsim {
 
+class Archive;
+
 struct Rights {
     AddressSet readable, writable, executable;
     ir::RegisterSet closed_registers{};
@@ -34,7 +36,10 @@ public:
     bool allows(AddressSet Rights::*right, AddressRange range) const {
         return rights_ == nullptr || (*rights_.*right).contains(range);
     }
+    bool is_in_user_mode() const { return state_.fetches_as_user; }
     bool has_ever_restricted() const { return domain_count_ > 0; }
+
+    void archive(const Archive& archive);
 
 private:
     static constexpr unsigned max_entries = 16;

@@ -1,6 +1,7 @@
 #include "machine/stack_meter.hpp"
 
 #include "ir/simplify.hpp"
+#include "machine/checkpoint/archive.hpp"
 
 namespace pzsim {
 namespace {
@@ -63,6 +64,13 @@ void StackMeter::note(uint32_t old_pointer, uint32_t new_pointer) {
 
 uint32_t StackMeter::peak_bytes() const {
     return top_ ? *top_ - mark() : 0;
+}
+
+void StackMeter::archive(const Archive& archive) {
+    uint32_t lowest = mark();
+    archive.number("lowest", lowest);
+    memory_.write_state(mark_offset, 32, lowest);
+    archive.optional("top", top_, [](const Archive& saved, uint32_t& top) { saved.number("address", top); });
 }
 
 uint32_t StackMeter::mark() const {

@@ -9,6 +9,8 @@
 
 namespace pzsim {
 
+class Archive;
+
 // Empty unless the instruction may make a frame. Otherwise it ends in a TrapIf that holds if the frame would cross the
 // mark: translated code then backs out. `word_before` is what precedes the instruction in memory.
 ir::Program stack_guard(const ir::InstructionSet& set, const ir::DecodedInstruction& instruction, uint32_t word_before);
@@ -20,6 +22,8 @@ public:
     // After an instruction that has a guard.
     void note(uint32_t old_pointer, uint32_t new_pointer);
     uint32_t peak_bytes() const;
+
+    void archive(const Archive& archive);
 
 private:
     uint32_t mark() const;

@@ -16,7 +16,7 @@ System::System(const MachineSpec& machine) : spec(machine) {
 std::optional<uint64_t> System::load(Address address, unsigned bytes) {
     const auto range = AddressRange::at(address, bytes);
     if (!protection.allows(&Rights::readable, range)) return std::nullopt;
-    if (memory.ram().contains(range)) return read_ram(address, bytes);
+    if (const uint8_t* ram = memory.find(range)) return Memory::read(ram, bytes);
     const Bus::Slot* slot = bus.find(range);
     if (slot == nullptr) return std::nullopt;
     const auto offset = uint32_t(address - slot->range.begin);
@@ -26,13 +26,14 @@ std::optional<uint64_t> System::load(Address address, unsigned bytes) {
         cure ? loop_watch_.note_steady_read(address, value, *cure) : loop_watch_.note_outside_world();
     }
     next_event = 0; // a read may take the request for an interrupt away, or make room for another
+    if (std::exchange(host.has_bus_error, false)) return std::nullopt;
     return value;
 }
 
 bool System::store(Address address, unsigned bytes, uint64_t value) {
     const auto range = AddressRange::at(address, bytes);
     if (!protection.allows(&Rights::writable, range)) return false;
-    if (memory.ram().contains(range)) {
+    if (memory.find(range, true) != nullptr) {
         if (loop_watch_.is_watching()) loop_watch_.note_store(range);
         write_ram(address, bytes, value);
         if (htif && htif->notice_store(range, hart.cycles)) {
@@ -47,7 +48,7 @@ bool System::store(Address address, unsigned bytes, uint64_t value) {
     slot->device->write(offset, bytes, value, hart.cycles);
     if (loop_watch_.is_watching() && !slot->device->why_steady(offset, true)) loop_watch_.note_outside_world();
     next_event = 0;
-    return true;
+    return !std::exchange(host.has_bus_error, false);
 }
 
 uint64_t System::service(pz_service which, std::span<const uint64_t, 4> arguments) {
@@ -125,16 +126,16 @@ void System::check_stops() {
 }
 
 std::string_view System::text_at(AddressRange range) const {
-    return {reinterpret_cast<const char*>(memory.host()) + range.begin, range.size()};
+    return {reinterpret_cast<const char*>(memory.at(range)), range.size()};
 }
 
 void System::write_ram(Address address, unsigned bytes, uint64_t value) {
-    Memory::write(memory.host() + address, bytes, value);
+    Memory::write(memory.at(AddressRange::at(address, bytes)), bytes, value);
     changed(AddressRange::at(address, bytes));
 }
 
 void System::write_ram(Address address, std::string_view bytes) {
-    std::copy(bytes.begin(), bytes.end(), memory.host() + address);
+    std::copy(bytes.begin(), bytes.end(), memory.at(AddressRange::at(address, bytes.size())));
     changed(AddressRange::at(address, bytes.size()));
 }
 
@@ -162,7 +163,7 @@ void System::print(Stream stream, std::string_view text) const {
 }
 
 size_t System::read_console(AddressRange buffer) {
-    const size_t count = input.read({reinterpret_cast<char*>(memory.host()) + buffer.begin, buffer.size()});
+    const size_t count = input.read({reinterpret_cast<char*>(memory.at(buffer)), buffer.size()});
     changed(AddressRange::at(buffer.begin, count));
     return count;
 }

@@ -1,5 +1,6 @@
 #include "machine/zone_guard.hpp"
 
+#include "machine/checkpoint/archive.hpp"
 #include "machine/system.hpp"
 
 #include <fmt/core.h>
@@ -96,6 +97,37 @@ std::vector<uint64_t> ZoneGuard::exchange_registers(const std::vector<uint64_t>&
 void ZoneGuard::hold_port(uint64_t bits) const {
     system_.hart.held_cycles += (bits + spec_.port_bits - 1) / spec_.port_bits;
     system_.next_event = 0;
+}
+
+void ZoneGuard::archive(const Archive& archive) {
+    archive.number("task", task_);
+    archive.number("owner", owner_);
+    archive.number("has_tasks", has_tasks_);
+    archive.number("is_user", is_user_);
+    for (size_t n = 0; n < refusals_.size(); ++n) {
+        const Archive saved = archive.under("refusal", n);
+        auto kind = refusals_[n].text.empty() ? 0 : unsigned(refusals_[n].kind);
+        saved.number("kind", kind, PZ_TRAP_COUNT - 1);
+        refusals_[n].kind = pz_trap(kind);
+        saved.number("detail", refusals_[n].detail);
+        saved.text("text", refusals_[n].text);
+    }
+    for (uint32_t task = 0; spec_.policy == Policy::Partition && task < spec_.partitions; ++task)
+        archive_registers(archive.under("partition", task), saved_registers_[task]);
+    if (archive.is_restoring()) apply();
+}
+
+// The values are in the order of exchange_registers(). An analysis's banks are not saved.
+void ZoneGuard::archive_registers(const Archive& archive, std::vector<uint64_t>& values) const {
+    const auto& registers = system_.spec.instructions.registers().registers();
+    size_t first = 0;
+    for (unsigned n = 0; n < registers.size(); ++n) {
+        if (!spec_.registers.contains(n)) continue;
+        const size_t end = first + registers[n].parts() * (ir::state_bytes / ir::register_bank_bytes);
+        values.resize(std::max(values.size(), end));
+        archive.numbers(registers[n].name, std::span{values}.subspan(first, registers[n].parts()));
+        first = end;
+    }
 }
 
 void ZoneGuard::note_trap(pz_trap kind, uint32_t detail) {

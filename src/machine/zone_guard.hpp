@@ -9,6 +9,7 @@
 
 namespace pzsim {
 
+class Archive;
 class System;
 
 class ZoneGuard {
@@ -27,6 +28,8 @@ public:
     // The cause and the cure, if the guard raised this trap lately; else "".
     std::string explain(pz_trap kind, uint32_t detail) const;
 
+    void archive(const Archive& archive);
+
 private:
     struct Refusal {
         pz_trap kind = PZ_TRAP_COUNT;
@@ -39,6 +42,7 @@ private:
     void erase();
     void swap_registers(uint32_t next_task);
     std::vector<uint64_t> exchange_registers(const std::vector<uint64_t>& values) const;
+    void archive_registers(const Archive& archive, std::vector<uint64_t>& values) const;
     void hold_port(uint64_t bits) const;
     std::string why_closed() const;
     std::string describe(pz_trap kind, uint32_t detail) const;

@@ -1,6 +1,7 @@
 add_library(pzsim_support STATIC
   input_file.cpp
   mapping.cpp
+  output_file.cpp
   text.cpp)
 target_include_directories(pzsim_support PUBLIC .. ../../include)
 target_link_libraries(pzsim_support PUBLIC fmt::fmt)

@@ -6,10 +6,19 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <cerrno>
 #include <system_error>
 
 namespace pzsim {
+
+namespace {
+
+size_t page_bytes() {
+    return static_cast<size_t>(sysconf(_SC_PAGESIZE));
+}
+
+} // namespace
 
 Mapping::Mapping(size_t size)
     : data_(static_cast<uint8_t*>(mmap(nullptr, size, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0))),
@@ -26,7 +35,7 @@ Mapping::~Mapping() {
 }
 
 void Mapping::open(size_t offset, size_t size, Access access) const {
-    const size_t lead = offset % static_cast<size_t>(sysconf(_SC_PAGESIZE));
+    const size_t lead = offset % page_bytes();
     const int rights =
         PROT_READ | (access == Access::ReadWrite ? PROT_WRITE : 0) | (access == Access::ReadExecute ? PROT_EXEC : 0);
     if (mprotect(data_ + offset - lead, size + lead, rights) != 0) {
@@ -34,6 +43,32 @@ void Mapping::open(size_t offset, size_t size, Access access) const {
                                 access == Access::ReadExecute ? "code" : "data", std::generic_category().message(errno),
                                 access == Access::ReadExecute ? "use --engine reference" : "give the machine less")};
     }
+}
+
+bool Mapping::alias(size_t offset, uint8_t* source, size_t size) const {
+    if ((offset | size | reinterpret_cast<uintptr_t>(source)) % page_bytes() != 0) return false;
+    // An old size of 0 asks for a second view. It is made elsewhere first, since a failure would leave a hole here.
+    void* const view = mremap(source, 0, size, MREMAP_MAYMOVE);
+    if (view == MAP_FAILED) return false;
+    if (mremap(view, size, size, MREMAP_MAYMOVE | MREMAP_FIXED, data_ + offset) != MAP_FAILED) return true;
+    munmap(view, size);
+    renew(offset, size);
+    return false;
+}
+
+void Mapping::renew(size_t offset, size_t size) const {
+    constexpr int flags = MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE | MAP_FIXED;
+    if (mmap(data_ + offset, size, PROT_READ | PROT_WRITE, flags, -1, 0) == MAP_FAILED)
+        throw Error{fmt::format("the host refused {} KiB of data memory; give the machine less", size >> 10)};
+}
+
+void Mapping::clear(size_t offset, size_t size) const {
+    const size_t end = offset + size;
+    const size_t first_page = std::min(end, (offset + page_bytes() - 1) / page_bytes() * page_bytes());
+    const size_t last_page = std::max(first_page, end / page_bytes() * page_bytes());
+    std::fill(data_ + offset, data_ + first_page, 0);
+    if (first_page < last_page) renew(first_page, last_page - first_page);
+    std::fill(data_ + last_page, data_ + end, 0);
 }
 
 } // namespace pzsim

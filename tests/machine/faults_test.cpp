@@ -73,7 +73,7 @@ TEST_CASE("a guest that can never go on is stopped, in the same cycle on both en
     for (const Engine engine : both_engines()) {
         Machine machine = loaded(guest, engine, {"stub.chip.base=0x40000000", "stub.chip.size=64"});
         const Stop stop = machine.run(20'000'000);
-        CHECK(stop.reason == StopReason::Stuck);
+        CHECK(stop.reason == (code.ends_with("wfi") ? StopReason::Idle : StopReason::Stuck));
         CHECK_THAT(stop.message, contains(phrase));
         counters.push_back(machine.counters());
     }

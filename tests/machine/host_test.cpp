@@ -137,7 +137,7 @@ TEST_CASE("the UART waits for input only when the guest has nothing else to do")
                    {.input = [&](std::span<char> buffer) { return std::exchange(input, "").copy(buffer.data(), 1); },
                     .input_is_ready = [] { return false; }},
                    "virt");
-        CHECK(machine.run().reason == StopReason::Stuck);
+        CHECK(machine.run().reason == StopReason::Idle);
         CHECK(machine.read_register("s1") == 0x60);
         CHECK(machine.read_register("s2") == 'z');
         CHECK(machine.counters().cycles < 100);

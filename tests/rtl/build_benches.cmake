@@ -1,5 +1,5 @@
 # cmake -DFOLDER=... -P build_benches.cmake installs the pinned RTL under FOLDER, and verilates FOLDER/CORE/Vbench for
-# each core. Neither step is repeated while its inputs stay the same.
+# each core. Neither step is repeated while its inputs stay the same. -DONLY_SOURCES=ON leaves out the second.
 set(here "${CMAKE_CURRENT_LIST_DIR}")
 set(packages "${FOLDER}/packages")
 file(LOCK "${FOLDER}" DIRECTORY) # tests run side by side
@@ -18,6 +18,10 @@ if("${here}/requirements.txt" IS_NEWER_THAN "${packages}/installed")
   file(TOUCH "${packages}/installed")
 endif()
 
+if(ONLY_SOURCES)
+  return()
+endif()
+
 function(verilate core)
   set(sources "${here}/bench/memory.sv" "${here}/bench/${core}.sv" "${here}/bench/driver.cc")
   run(verilator --cc --exe --build -j 2 -O3 --x-assign fast --x-initial fast --noassert --no-timing
@@ -27,14 +31,9 @@ endfunction()
 
 verilate(vexriscv "${packages}/pythondata_cpu_vexriscv/verilog/VexRiscv.v")
 
-set(ibex "${packages}/pythondata_cpu_ibex/system_verilog")
-set(shims "${ibex}/dv/uvm/core_ibex/common/prim")
-set(lowrisc "${ibex}/vendor/lowrisc_ip")
-set(primitives ram_1p secded util mubi cipher count)
-list(TRANSFORM primitives REPLACE ".+" "${lowrisc}/ip/prim/rtl/prim_\\0_pkg.sv")
-verilate(ibex -DRVFI -DSYNTHESIS -y "${ibex}/rtl" -y "${shims}" -y "${lowrisc}/ip/prim/rtl"
-         -y "${lowrisc}/ip/prim_generic/rtl" -y "${lowrisc}/dv/sv/dv_utils"
-         "${shims}/prim_pkg.sv" ${primitives} "${ibex}/rtl/ibex_pkg.sv")
+include("${here}/../../examples/lockstep/ibex.cmake")
+ibex_arguments(ibex "${packages}/pythondata_cpu_ibex/system_verilog")
+verilate(ibex ${ibex})
 
 set(cv32 "${packages}/pythondata_cpu_cv32e40p/system_verilog")
 set(includes apu_core_pkg fpu_pkg pkg)

@@ -104,7 +104,7 @@ TEST_CASE("the Xtensa timer") {
         CHECK(ran.machine.read_register("a10") == ran.machine.read_register("a5") + 2 + 2);
     }
     SECTION("waiting for a masked timer can never end") {
-        CHECK(run(engine, timer_at_5000 + "waiti 1", timer_handler).stop.reason == StopReason::Stuck);
+        CHECK(run(engine, timer_at_5000 + "waiti 1", timer_handler).stop.reason == StopReason::Idle);
     }
 }
 

@@ -31,12 +31,26 @@ void JitEngine::run(uint64_t limit) {
     // The reference engine goes first, so that a run which resumes in the middle of a block makes no entry there.
     while (!system_.end && hart_.cycles < limit) {
         reference_.run_to_jump(limit);
-        if (!system_.end && !hart_.idle && !system_.on_retirement) run_translated(std::min(limit, system_.next_event));
+        if (may_run_translated()) run_translated(limit, limit);
     }
 }
 
-void JitEngine::run_translated(uint64_t limit) {
-    for (bool came_indirectly = false; hart_.cycles < limit && !system_.end;) {
+// With a budget of one horizon more, translated code passes the goal before a test fails. The next quantum enters it
+// again just there, so the reference engine runs nothing.
+void JitEngine::run_quantum(uint64_t goal) {
+    const uint64_t limit = goal + std::min({longest_horizon_, Machine::max_overshoot, never - goal});
+    for (bool resumes = hart_.cycles == quantum_left_at_; !system_.end && hart_.cycles < goal; resumes = false) {
+        if (!resumes) reference_.run_to_jump(goal);
+        if (hart_.cycles >= goal || !may_run_translated()) continue;
+        run_translated(goal, limit);
+        quantum_left_at_ = hart_.cycles;
+    }
+}
+
+void JitEngine::run_translated(uint64_t goal, uint64_t limit) {
+    limit = std::min(limit, system_.next_event);
+    goal = std::min(goal, limit);
+    for (bool came_indirectly = false; hart_.cycles < goal && !system_.end;) {
         drop_stale_translations();
         const Code code = find_code();
         if (code == nullptr) return;
@@ -98,6 +112,8 @@ Code JitEngine::translate(Point point, const CachedInstruction& first) {
     Region region = build_blocks(std::move(graph), domain_->memory, exact_);
     choose_conventions(region, standard_);
     plan_budget(region);
+    for (const Block& block : region.blocks)
+        if (block.checks_budget) longest_horizon_ = std::max(longest_horizon_, uint64_t(-block.owed.cycles));
     const Code code = translations.host->translate(region);
     ++translated_regions_;
     // Every way to a probe leads through this engine.

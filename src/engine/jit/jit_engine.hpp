@@ -14,6 +14,8 @@ public:
     explicit JitEngine(System& system, size_t cache_bytes = HostCode::most_cache_bytes);
 
     void run(uint64_t limit) override;
+    void run_quantum(uint64_t goal) override;
+    void forget_past() override { reference_.forget_past(); }
     uint64_t translated_regions() const { return translated_regions_; }
 
 private:
@@ -37,7 +39,9 @@ private:
         std::unique_ptr<HostCode> host; // made for the first region
     };
 
-    void run_translated(uint64_t limit);
+    bool may_run_translated() const { return !system_.end && !hart_.idle && !system_.is_traced(); }
+    // Enters translated code only before `goal`, and leaves it by `limit`.
+    void run_translated(uint64_t goal, uint64_t limit);
     // The code for the hart as it stands, or null while that is cold.
     Code find_code();
     Code translate(Point point, const CachedInstruction& first);
@@ -56,6 +60,8 @@ private:
     uint64_t domain_number_ = 0;
     size_t cache_bytes_;
     uint64_t translated_regions_ = 0;
+    uint64_t longest_horizon_ = 0;      // the most cycles between two budget tests
+    uint64_t quantum_left_at_ = never;  // the cycle at which a quantum last ended in translated code
     std::unordered_set<Address> exact_; // instructions whose range checks are not shared
 };
 

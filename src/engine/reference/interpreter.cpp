@@ -1,5 +1,6 @@
 #include "engine/reference/interpreter.hpp"
 
+#include "engine/reference/record_maker.hpp"
 #include "ir/evaluate.hpp"
 
 namespace pzsim {
@@ -41,6 +42,7 @@ Effects Interpreter::run(const ir::Program& program, std::array<uint32_t, 2> arg
             if (!loaded)
                 return trapped(is_written_back(program, op) ? PZ_TRAP_STORE_FAULT : PZ_TRAP_LOAD_FAULT,
                                effects.accessed);
+            if (record != nullptr) note_access(*record, effects.accessed, op.bytes, *loaded, false);
             const unsigned unused = 32 - 8U * op.bytes;
             *result = op.opcode == Opcode::Load ? *loaded : uint32_t(int32_t(*loaded << unused) >> unused);
             break;
@@ -49,6 +51,7 @@ Effects Interpreter::run(const ir::Program& program, std::array<uint32_t, 2> arg
             effects.accessed = Address(input(0) + op.immediate);
             if (!system_.store(effects.accessed, op.bytes, input(1)))
                 return trapped(PZ_TRAP_STORE_FAULT, effects.accessed);
+            if (record != nullptr) note_access(*record, effects.accessed, op.bytes, input(1), true);
             break;
         case Opcode::JumpIf:
             effects.jumped = input(0) != 0;

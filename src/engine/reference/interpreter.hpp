@@ -18,6 +18,8 @@ public:
 
     Effects run(const ir::Program& program, std::array<uint32_t, 2> arguments = {});
 
+    InstructionRecord* record = nullptr; // takes the loads and stores
+
 private:
     System& system_;
     std::vector<uint64_t> values_;

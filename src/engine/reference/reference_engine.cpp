@@ -30,6 +30,7 @@ bool ReferenceEngine::step(uint64_t limit) {
                 wait_for_port(limit);
                 return false;
             }
+            if (heed_host(limit)) return false;
             if (Pipeline::can_interrupt(hart_.pipeline) && !serve_events()) return false;
         }
         if (hart_.idle) {
@@ -37,6 +38,7 @@ bool ReferenceEngine::step(uint64_t limit) {
             return false;
         }
         const Stall cause = pipeline_.tick(hart_.pipeline, next.timing, data_);
+        if (cause == Stall::None && system_.host.wants_records()) return execute_with_record(next);
         if (cause == Stall::None && next.spins) {
             spin(next, limit);
             return false;
@@ -64,8 +66,12 @@ bool ReferenceEngine::execute(CachedInstruction& instruction) {
     instruction.last_access = effects.accessed;
     pipeline_.complete(hart_.pipeline, instruction.timing, effects.jumped, data_);
     if (system_.on_retirement) system_.on_retirement({instruction.pc, system_.cycles_at_retirement() - 1});
-    if (instruction.spins && !system_.expects_event())
-        system_.stop(StopReason::Stuck, fmt::format("it jumps to itself with no interrupt to come; {}", how_to_end));
+    if (instruction.spins && !system_.expects_event()) {
+        system_.host.may_act
+            ? system_.pause(StopReason::Idle)
+            : system_.stop(StopReason::Stuck,
+                           fmt::format("it jumps to itself with no interrupt to come; {}", how_to_end));
+    }
     if (system_.end) {
         hart_.stall(Stall::Fill, pipeline_.cycles_to_retire(hart_.pipeline));
         return false;
@@ -76,6 +82,31 @@ bool ReferenceEngine::execute(CachedInstruction& instruction) {
     if (effects.jumped) ++instruction.jumps;
     if (system_.on_probe && system_.code.at(hart_.pc).probed) system_.on_probe();
     return goes_on && !system_.end;
+}
+
+bool ReferenceEngine::execute_with_record(CachedInstruction& instruction) {
+    HostControl& host = system_.host;
+    interpreter_.record = &records_.begin(instruction);
+    const bool goes_on = execute(instruction);
+    interpreter_.record = nullptr;
+    const InstructionRecord& record = records_.finish();
+    if (host.single_step != nullptr) {
+        *host.single_step = record;
+        if (!system_.end) system_.end = Stop{StopReason::InstructionLimit};
+    }
+    if (host.on_record) host.on_record(record);
+    return goes_on && !system_.end;
+}
+
+bool ReferenceEngine::heed_host(uint64_t limit) {
+    if (hart_.wait_states > 0) {
+        const uint64_t cycles = std::min(hart_.wait_states, limit - hart_.cycles);
+        hart_.wait_states -= cycles;
+        hart_.stall(Stall::WaitState, cycles);
+        return true;
+    }
+    if (system_.host.pause) system_.end = Stop{*std::exchange(system_.host.pause, std::nullopt)};
+    return system_.end.has_value();
 }
 
 void ReferenceEngine::spin(CachedInstruction& jump, uint64_t limit) {
@@ -96,10 +127,7 @@ bool ReferenceEngine::serve_events() {
 }
 
 void ReferenceEngine::sleep(uint64_t limit) {
-    if (!system_.expects_event()) {
-        return system_.stop(StopReason::Stuck,
-                            fmt::format("it waits for an interrupt, and none is to come; enable one, {}", how_to_end));
-    }
+    if (!system_.expects_event()) return system_.stop(StopReason::Idle, "");
     const uint64_t cycles = std::clamp(system_.next_event, hart_.cycles + 1, limit) - hart_.cycles;
     pipeline_.idle(hart_.pipeline, cycles);
     hart_.stall(Stall::Idle, cycles);
@@ -119,18 +147,20 @@ void ReferenceEngine::take_trap(Trap trap) {
     const Effects effects = interpreter_.run(entry, {hart_.pc, trap.detail});
     if (!effects.jumped) return system_.stop(StopReason::Fault, describe_trap(system_, trap, hart_.pc));
 
-    if (first_trap_.instructions != hart_.instructions) {
-        first_trap_ = {trap, hart_.pc, hart_.instructions};
+    FirstTrap& first = system_.first_trap;
+    if (first.instructions != hart_.instructions) {
+        first = {trap, hart_.pc, hart_.instructions};
         if (trap.kind != PZ_TRAP_INTERRUPT && trap.kind != PZ_TRAP_SYSTEM_CALL)
             system_.last_fault = {trap, system_.call_state(), hart_.instructions};
     } else if (effects.target == hart_.pc) {
         return system_.stop(StopReason::Stuck,
                             fmt::format("the trap handler's first instruction traps: {}. The first trap, at 0x{:08x}, "
                                         "was: {}",
-                                        describe_trap(system_, trap, hart_.pc), first_trap_.pc,
-                                        describe_trap(system_, first_trap_.trap, first_trap_.pc)));
+                                        describe_trap(system_, trap, hart_.pc), first.pc,
+                                        describe_trap(system_, first.trap, first.pc)));
     }
     hart_.pc = effects.target;
+    system_.check_target();
 }
 
 } // namespace pzsim

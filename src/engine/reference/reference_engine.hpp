@@ -5,6 +5,7 @@
 #include "engine/engine.hpp"
 #include "engine/reference/interpreter.hpp"
 #include "engine/reference/live_data.hpp"
+#include "engine/reference/record_maker.hpp"
 #include "engine/reference/spin_skipper.hpp"
 
 namespace pzsim {
@@ -14,6 +15,7 @@ public:
     explicit ReferenceEngine(System& system);
 
     void run(uint64_t limit) override;
+    void forget_past() override { spin_skipper_ = {}; }
     // Like run(), but also returns after a jump, a trap or an instruction that only this engine runs.
     void run_to_jump(uint64_t limit);
 
@@ -21,11 +23,14 @@ private:
     // Returns whether control simply went on to the next instruction.
     bool step(uint64_t limit);
     bool execute(CachedInstruction& instruction);
+    bool execute_with_record(CachedInstruction& instruction);
     void spin(CachedInstruction& jump, uint64_t limit);
     // Returns whether the next instruction is still to run.
     bool serve_events();
     void sleep(uint64_t limit);
     void wait_for_port(uint64_t limit);
+    // Returns whether a device has held the hart up, or the run has paused.
+    bool heed_host(uint64_t limit);
     void take_trap(Trap trap);
 
     System& system_;
@@ -36,13 +41,7 @@ private:
     SpinSkipper spin_skipper_;
     ir::Program poll_;
     std::array<ir::Program, PZ_TRAP_COUNT> trap_entries_; // made when first needed
-
-    // The first of the traps that were taken since an instruction last retired.
-    struct {
-        Trap trap{};
-        Address pc = 0;
-        uint64_t instructions = never;
-    } first_trap_;
+    RecordMaker records_{system_};
 };
 
 } // namespace pzsim

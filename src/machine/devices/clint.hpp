@@ -15,6 +15,7 @@ public:
     void write(uint32_t offset, unsigned bytes, uint64_t value, uint64_t now) override;
     uint32_t interrupt_lines(uint64_t now) const override;
     uint64_t next_event(uint32_t lines, uint64_t now) const override;
+    void archive(const Archive& archive) override;
 
 private:
     uint64_t whole_register(uint32_t offset, uint64_t now) const;

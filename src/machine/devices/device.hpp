@@ -7,6 +7,8 @@
 
 namespace pzsim {
 
+class Archive;
+
 constexpr uint64_t never = std::numeric_limits<uint64_t>::max();
 
 // Registers in the guest's address space. `now` is the number of cycles that have passed.
@@ -22,6 +24,8 @@ public:
 
     // Set if accesses there change nothing and every read gives the same: what to tell a user whose guest polls it.
     virtual std::optional<std::string> why_steady(uint32_t /*offset*/, bool /*is_write*/) const { return std::nullopt; }
+
+    virtual void archive(const Archive& /*archive*/) {}
 };
 
 } // namespace pzsim

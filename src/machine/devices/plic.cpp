@@ -13,6 +13,11 @@ constexpr uint8_t highest_priority = 7;
 
 } // namespace
 
+void Plic::set_host_level(uint32_t source, bool is_high) {
+    host_levels_[source] = is_high;
+    levels_.try_emplace(source, [this, source](uint64_t) { return host_levels_[source]; });
+}
+
 bool Plic::passes(uint32_t source) const {
     return is_enabled(source) && !claimed_[source] && priorities_[source] > threshold_;
 }

@@ -16,12 +16,15 @@ public:
     using Level = std::function<bool(uint64_t now)>;
 
     void connect(uint32_t source, Level level) { levels_[source] = std::move(level); }
+    void disconnect(uint32_t source) { levels_.erase(source); }
+    void set_host_level(uint32_t source, bool is_high);
     // Whether a request from the source would reach the hart.
     bool passes(uint32_t source) const;
 
     uint64_t read(uint32_t offset, unsigned bytes, uint64_t now) override;
     void write(uint32_t offset, unsigned bytes, uint64_t value, uint64_t now) override;
     uint32_t interrupt_lines(uint64_t now) const override;
+    void archive(const Archive& archive) override;
 
 private:
     bool is_enabled(uint32_t source) const { return (enables_[source / 32] >> source % 32 & 1) != 0; }
@@ -31,6 +34,7 @@ private:
     std::map<uint32_t, Level> levels_;
     std::array<uint8_t, source_count> priorities_{};
     std::array<bool, source_count> claimed_{};
+    std::array<bool, source_count> host_levels_{};
     std::array<uint32_t, source_count / 32> enables_{};
     uint8_t threshold_ = 0;
 };

@@ -17,6 +17,7 @@ public:
     bool requests_interrupt(uint64_t now) const;
     // Whether input that is yet to come would make it request one.
     bool awaits_input(uint64_t now) const;
+    void archive(const Archive& archive) override;
 
 private:
     // The low bits of the interrupt identification register.

@@ -5,6 +5,8 @@
 
 namespace pzsim {
 
+class Archive;
+
 class ConsoleInput {
 public:
     // While none has come, the host is asked again after this many cycles.
@@ -22,6 +24,8 @@ public:
     void wait();
     std::optional<uint8_t> take();
     size_t read(std::span<char> buffer);
+
+    void archive(const Archive& archive);
 
 private:
     const Console& console_;

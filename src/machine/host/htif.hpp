@@ -8,6 +8,7 @@
 
 namespace pzsim {
 
+class Archive;
 class System;
 
 class Htif {
@@ -19,6 +20,10 @@ public:
     bool notice_store(AddressRange stored, uint64_t now);
     // Does what is due, and returns the cycle at which there may be more to do.
     uint64_t catch_up(uint64_t now);
+
+    std::optional<uint32_t> fromhost() const { return fromhost_; }
+    uint32_t tohost() const { return tohost_; }
+    void archive(const Archive& archive);
 
 private:
     void take_request();

@@ -7,6 +7,7 @@
 
 namespace pzsim {
 
+class Archive;
 class System;
 
 class LinuxCalls {
@@ -19,6 +20,8 @@ public:
     }
     // Returns the call's result, or minus an error number.
     int64_t call(uint64_t number, std::span<const uint64_t, 3> arguments);
+
+    void archive(const Archive& archive);
 
 private:
     System& system_;

@@ -42,8 +42,6 @@ constexpr uint32_t normal_exit = 0x20026;
 constexpr uint32_t max_files = 256;
 // picolibc's clock() returns ticks as they are, and its CLOCKS_PER_SEC is a million.
 constexpr uint64_t ticks_per_second = 1'000'000;
-// It has ExitExtended, and a stderr of its own.
-constexpr std::string_view features = "SHFB\x03";
 
 // For the modes r, r+, w, w+, a and a+, each of which comes with and without b.
 constexpr std::array open_flags{O_RDONLY,
@@ -144,7 +142,8 @@ uint32_t Semihosting::open(std::string_view name, uint32_t mode) {
     if (name == ":tt") {
         file.kind = File::Kind(mode / 4);
     } else if (name != ":semihosting-features") {
-        file = {File::Host, folder_for(name).open(name, open_flags[mode / 2])};
+        file = {File::Host, folder_for(name).open(name, open_flags[mode / 2]), 0, std::string{name},
+                open_flags[mode / 2]};
     } else if (mode > 1) {
         refuse_guest(std::errc::permission_denied);
     }

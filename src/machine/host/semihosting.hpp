@@ -10,6 +10,7 @@
 
 namespace pzsim {
 
+class Archive;
 class System;
 
 class Semihosting {
@@ -25,11 +26,19 @@ public:
     bool omits_program_name = false;
     AddressRange heap, stack;
 
+    void archive(const Archive& archive);
+
 private:
+    // It has ExitExtended, and a stderr of its own.
+    static constexpr std::string_view features = "SHFB\x03";
+
     struct File {
         enum Kind { Input, Output, Error, Features, Host } kind;
         Descriptor host{};
         uint32_t position = 0; // in Features
+        // Of a Host file, so that a checkpoint can open it again.
+        std::string name{};
+        int flags = 0;
     };
 
     // These throw std::system_error to fail, and BadAddress for a buffer outside RAM.
