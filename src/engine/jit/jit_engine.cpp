@@ -4,8 +4,6 @@
 #include "engine/jit/budget.hpp"
 #include "engine/jit/conventions.hpp"
 
-#include <numeric>
-
 namespace pzsim::jit {
 namespace {
 
@@ -42,17 +40,17 @@ void JitEngine::run_quantum(uint64_t goal) {
     for (bool resumes = hart_.cycles == quantum_left_at_; !system_.end && hart_.cycles < goal; resumes = false) {
         if (!resumes) reference_.run_to_jump(goal);
         if (hart_.cycles >= goal || !may_run_translated()) continue;
-        run_translated(goal, limit);
-        quantum_left_at_ = hart_.cycles;
+        run_translated(goal, limit, resumes);
+        quantum_left_at_ = hart_.cycles >= goal ? hart_.cycles : never;
     }
 }
 
-void JitEngine::run_translated(uint64_t goal, uint64_t limit) {
+void JitEngine::run_translated(uint64_t goal, uint64_t limit, bool resumes) {
     limit = std::min(limit, system_.next_event);
     goal = std::min(goal, limit);
     for (bool came_indirectly = false; hart_.cycles < goal && !system_.end;) {
         drop_stale_translations();
-        const Code code = find_code();
+        const Code code = std::exchange(resumes, false) ? find_code_to_resume() : find_code();
         if (code == nullptr) return;
         Translations& translations = *translations_;
         if (came_indirectly && !system_.code.at(hart_.pc).probed)
@@ -75,10 +73,16 @@ void JitEngine::run_translated(uint64_t goal, uint64_t limit) {
 
 void JitEngine::apply(const Departure& departure) {
     hart_.pc = departure.point.pc;
-    hart_.pipeline = translations_->states[departure.point.state];
-    const auto& counts = departure.cost.counts;
-    for (size_t n = 0; n < counter_count; ++n) hart_.counts[n] += uint64_t(counts[n]);
-    const int32_t retired = departure.cost.cycles - std::accumulate(counts.begin(), counts.begin() + stall_count, 0);
+    // GCC would make an assignment a string instruction, which is slow to start.
+    std::memmove(&hart_.pipeline, &translations_->states[departure.point.state], sizeof hart_.pipeline);
+    translations_->left_at = departure.point;
+    int32_t retired = departure.cost.cycles;
+#pragma GCC unroll 32
+    for (size_t n = 0; n < counter_count; ++n) {
+        const int32_t count = departure.cost.counts[n];
+        hart_.counts[n] += uint64_t(count);
+        if (n < stall_count) retired -= count;
+    }
     hart_.cycles += uint64_t(departure.cost.cycles);
     hart_.instructions += uint64_t(retired);
 }
@@ -98,6 +102,17 @@ Code JitEngine::find_code() {
     if (entry->code == nullptr && ++entry->visits >= hot_visits)
         entry->code = translate({hart_.pc, entry->state}, first);
     return entry->code;
+}
+
+Code JitEngine::find_code_to_resume() {
+    Translations& translations = *translations_;
+    const std::optional<Point> point = translations.left_at;
+    if (!point || point->pc != hart_.pc || translations.states[point->state] != hart_.pipeline) return find_code();
+    KnownCode& known = translations.resumptions[(point->pc / 2 ^ point->state) % translations.resumptions.size()];
+    if (known.code != nullptr && known.point.pc == point->pc && known.point.state == point->state) return known.code;
+    const Code code = find_code();
+    if (translations_->left_at) known = {*point, code}; // unless that has dropped the translations
+    return code;
 }
 
 Code JitEngine::translate(Point point, const CachedInstruction& first) {

@@ -15,7 +15,10 @@ public:
 
     void run(uint64_t limit) override;
     void run_quantum(uint64_t goal) override;
-    void forget_past() override { reference_.forget_past(); }
+    void forget_past() override {
+        reference_.forget_past();
+        quantum_left_at_ = never;
+    }
     uint64_t translated_regions() const { return translated_regions_; }
 
 private:
@@ -30,20 +33,28 @@ private:
         PlainMemory memory;
         uint64_t watch_version = never;
     };
+    struct KnownCode {
+        Point point{};
+        Code code = nullptr;
+    };
     // All that is dropped at once when any of it is out of date.
     struct Translations {
         StateTable states;
         std::unordered_map<uint64_t, Domain> domains;
         std::unordered_map<Address, uint32_t> wide_check_failures;
         size_t tolerated_surprises = 100;
-        std::unique_ptr<HostCode> host; // made for the first region
+        std::unique_ptr<HostCode> host;           // made for the first region
+        std::optional<Point> left_at;             // by translated code, last time
+        std::array<KnownCode, 256> resumptions{}; // by a hash of the point
     };
 
     bool may_run_translated() const { return !system_.end && !hart_.idle && !system_.is_traced(); }
     // Enters translated code only before `goal`, and leaves it by `limit`.
-    void run_translated(uint64_t goal, uint64_t limit);
+    void run_translated(uint64_t goal, uint64_t limit, bool resumes = false);
     // The code for the hart as it stands, or null while that is cold.
     Code find_code();
+    // The same, but quicker if the hart still stands where translated code left it.
+    Code find_code_to_resume();
     Code translate(Point point, const CachedInstruction& first);
     void apply(const Departure& departure);
     void drop_stale_translations();

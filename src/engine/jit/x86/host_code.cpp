@@ -100,15 +100,22 @@ Departure HostCode::run(Code code, int32_t budget) {
     const auto enter = reinterpret_cast<uint32_t (*)(uint8_t*, Code)>(const_cast<uint8_t*>(runtime.routines.enter));
     const uint32_t number = enter(parts_->memory.host(), code);
 
-    Departure departure{Departure::IndirectJump, {}, {}};
-    if (number == x86::Routines::missed_target) {
+    // Each field is written once, from its sources: copying first and adding then takes a third of a short quantum.
+    static constexpr Departure missed{Departure::IndirectJump, {}, {}};
+    const bool has_missed = number == x86::Routines::missed_target;
+    const Departure& exit = has_missed ? missed : runtime.departures[number];
+    const auto counts = [&]<size_t... Index>(std::index_sequence<Index...>) {
+        return std::array{exit.cost.counts[Index] + int32_t(context.stalls[Index])...};
+    };
+    Departure departure{
+        exit.reason,
+        exit.point,
+        {exit.cost.cycles + int32_t(budget - context.budget), counts(std::make_index_sequence<counter_count>{})},
+        exit.checked};
+    if (has_missed) {
         const size_t jump_class = (context.jump_index ^ context.jump_target) / 2 % Context::target_count;
         departure.point = {context.jump_target, runtime.jump_states[jump_class]};
-    } else {
-        departure = runtime.departures[number];
     }
-    departure.cost.cycles += int32_t(budget - context.budget);
-    for (size_t n = 0; n < counter_count; ++n) departure.cost.counts[n] += int32_t(context.stalls[n]);
     return departure;
 }
 
