@@ -240,6 +240,20 @@ TEST_CASE("the C API gives a record of each instruction") {
     CHECK(Fields{handler.intr, fault.intr, handler.order} == Fields{1, 0, 4});
 }
 
+TEST_CASE("a trace has a record of every instruction, and changes no count") {
+    const Guest guest = exiting("li s1, 500; 1: addi s1, s1, -1; bnez s1, 1b");
+    Machine plain = loaded(guest, default_engine());
+    Machine traced = loaded(guest, default_engine());
+    std::vector<InstructionRecord> records;
+    traced.trace_instructions([&](const InstructionRecord& record) { records.push_back(record); });
+    plain.run();
+    traced.run();
+    CHECK(traced.counters() == plain.counters());
+    REQUIRE(records.size() == 1003);
+    CHECK(Fields{records[1].rd_wdata, records[1].halt, records.back().halt} == Fields{499, 0, 1});
+    CHECK(records.back().cycle == plain.cycles() - 1);
+}
+
 TEST_CASE("a device in C is saved, restored, reset and destroyed") {
     int count = 0;
     pzsim_device counter{};
