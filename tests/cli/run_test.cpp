@@ -118,7 +118,7 @@ TEST_CASE("cc builds for the extensions that the machine has, and --dir gives th
     CHECK_THAT(run_pzsim({"run", guest.elf()}).errors, contains("lacks the extension zb"));
 }
 
-TEST_CASE("--measure counts outermost calls, through recursion and tail calls, and changes no count") {
+TEST_CASE("measuring counts outermost calls, through recursion and tail calls, and changes no count") {
     const Guest guest = Guest::assembly(R"(
         li s0, 100
 1:      li a0, 3

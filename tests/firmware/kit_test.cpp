@@ -94,7 +94,8 @@ TEST_CASE("every example builds and gives the right output") {
         Words sources;
         for (const auto& file : std::filesystem::directory_iterator{example})
             if (file.path().extension() == ".c") sources.push_back(file.path());
-        if (sources.empty() || tested_elsewhere.contains(example.path().filename())) continue;
+        const bool is_project = exists(example.path() / "CMakeLists.txt"); // and has its own ctest
+        if (sources.empty() || is_project || tested_elsewhere.contains(example.path().filename())) continue;
         const Finished ran = bench.build(sources).run();
         CAPTURE(example.path(), ran.output);
         CHECK(ran.status == 0);

@@ -119,7 +119,7 @@ TEST_CASE("a kernel runs in any scratchpad that holds what it uses, and is refus
     }
 }
 
-TEST_CASE("--max-cycles stops a kernel and the tables") {
+TEST_CASE("a cycle limit stops a kernel and the tables") {
     CHECK(pzsim_run(aes_example, {"--max-cycles", "500"}).status == 124);
     CHECK(pzsim_run("tables zone/7 --max-cycles 500").status == 124);
 }
