@@ -16,7 +16,7 @@ typedef struct pz_device_access {
     uint32_t bytes;
     bool is_write;
     uint64_t value;       /* what a write brings; a read sets it */
-    uint32_t wait_cycles; /* 0 unless the device sets it */
+    uint32_t wait_states; /* 0 unless the device sets it */
 } pz_device_access;
 
 /* Registers in the guest's address space. `base` is the default of the setting device.NAME.base. */
@@ -28,6 +28,10 @@ typedef struct pz_device {
     uint32_t state_bytes;
     /* Returns false for a bus error. */
     bool (*access)(void* state, pz_device_access* access);
+    /* Optional: the lines that the device holds high in that cycle, as bits of mip on RV32. */
+    uint32_t (*interrupt_lines)(const void* state, uint64_t cycle);
+    /* Optional: the first later cycle at which a line rises with no access, or UINT64_MAX. */
+    uint64_t (*next_event)(const void* state, uint64_t cycle);
 } pz_device;
 
 typedef struct pz_plugin {

@@ -1,10 +1,14 @@
 #include "machine/system.hpp"
 
+#include "machine/plugins/plugin_device.hpp"
+
 namespace pzsim {
 
 System::System(const MachineSpec& machine) : spec(machine) {
     hart.pipeline = spec.pipeline.reset();
     for (const MemorySpec& ram : spec.memories) memory.add_ram(ram.range);
+    for (const auto& [record, range] : spec.devices.of_plugins)
+        bus.add(std::string{"device."} + record->name, range, std::make_unique<PluginDevice>(*record, *this));
     for (const CoreSetting& setting : spec.core().settings) {
         const Setting& value = spec.settings.at("core." + std::string{setting.name});
         const auto& registers = spec.instructions.registers().registers();

@@ -100,6 +100,31 @@ TEST_CASE("secrets follow a plug-in's micro-ops bit by bit, and fill all of a ca
     CHECK(check.secret_bits_of_register("s4") == UINT32_MAX); // through `total`
 }
 
+TEST_CASE("a plug-in's device has state in each machine, wait states, interrupts and bus errors") {
+    const Trial trial;
+    const Engine engine = either_engine();
+    const std::string add_twice = "li t0, 0x40000000; li t1, 2500; sw t1, 0(t0); sw t1, 0(t0)\n";
+    const Guest sum = guest_with(add_twice + "lw a0, 0(t0)");
+    Machine first = trial.machine(sum, engine), second = trial.machine(sum, engine);
+    first.run(9);
+    const Checkpoint after_a_store = first.checkpoint();
+    CHECK(first.run().status == 5000);
+    CHECK(second.run().status == 5000);
+    second.restore(after_a_store);
+    CHECK(second.run().status == 5000);
+    second.reset();
+    CHECK(second.run().status == 5000);
+
+    Machine writer = trial.machine(guest_with(add_twice + "sw zero, 0(t0)"), engine);
+    writer.run();
+    CHECK(first.counters().cycles == writer.counters().cycles + 5);
+
+    const Guest sleeper = guest_with(add_twice + "li t1, 0x800; csrs mie, t1; wfi; csrr a0, mcycle");
+    CHECK(trial.machine(sleeper, engine).run().status / 10 == 500);
+    CHECK(trial.machine(guest_with(add_twice + "lw a0, 4(t0)"), engine).run().reason == StopReason::Fault);
+    CHECK(trial.machine(sum, engine, {"device.adder.base=0x50000000"}).run().reason == StopReason::Fault);
+}
+
 TEST_CASE("a faulty plug-in is refused, naming what is wrong") {
     const Guest guest = hello();
     const std::vector<std::pair<std::string, std::vector<std::string>>> cases{
@@ -119,6 +144,7 @@ TEST_CASE("a faulty plug-in is refused, naming what is wrong") {
         {"instructions[0].unit = \"divider\"", {"accumulate", "divider"}},
         {"instructions[0].semantics = twin_xor", {"accumulate", "a rule of the builder"}},
         {"rr.operands[0].file = 3", {"accumulate", "register files"}},
+        {"rr.operands[0].layout = \"4..0\"", {"accumulate", "layouts"}},
         {"files[0].count = 4", {"cr", "another shape"}},
         {"unit.name = \"multiplier\"", {"multiplier of trial", "zone"}},
         {"unit.latency = 0", {"slow", "latency"}},

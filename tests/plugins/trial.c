@@ -44,9 +44,20 @@ static bool add_up(void* state, pz_device_access* access) {
         *sum += (uint32_t)access->value;
     } else {
         access->value = *sum;
-        access->wait_cycles = 5;
+        access->wait_states = 5;
     }
     return true;
+}
+
+/* It asks for an external interrupt from the cycle that its sum names. */
+static uint64_t alarm_cycle(const void* state, uint64_t cycle) {
+    const uint32_t sum = *(const uint32_t*)state;
+    return sum > cycle ? sum : UINT64_MAX;
+}
+
+static uint32_t alarm_lines(const void* state, uint64_t cycle) {
+    const uint32_t sum = *(const uint32_t*)state;
+    return sum != 0 && cycle >= sum ? 1U << 11 : 0;
 }
 
 static pz_format rr = {"{d}, {a}", {{.letter = 'd'}, {.letter = 'a'}}};
@@ -70,7 +81,7 @@ static pz_instruction instructions[] = {
 static pz_register_file files[] = {{"cr", 8, 128}, {"total", 1, 32}};
 static pz_unit unit = {.name = "slow", .latency = 6, .count = 4, .overlap = true, .interval = 2};
 static pz_extension extension = {PZ_EXTENSION_VERSION, "trial", {"rv32"}, instructions, 5, files, 2, &unit, 1, NULL};
-static pz_device device = {"adder", 0x40000000, 8, sizeof(uint32_t), add_up};
+static pz_device device = {"adder", 0x40000000, 8, sizeof(uint32_t), add_up, alarm_lines, alarm_cycle};
 static pz_plugin plugin = {PZ_EXTENSION_VERSION, &extension, &device, 1};
 
 const pz_plugin* pzsim_plugin(uint32_t host_version) {

@@ -43,6 +43,9 @@ void check_format(const pz_format* format, const pz_extension& extension, const 
         require(letters.find(operand.letter) != std::string_view::npos &&
                     std::ranges::count(format->operands, operand.letter, &pz_operand::letter) == 1,
                 subject, "a letter for each operand: d, a, b or c for a register, and i or j for a number");
+        const std::string_view layout = operand.layout == nullptr ? "0" : operand.layout;
+        require(!layout.empty() && layout.find_first_not_of("0123456789:|") == std::string_view::npos, subject,
+                "its operands' layouts in a form such as \"12|10:5\"");
         require(operand.file <= extension.file_count, subject, "its operands' register files among the extension's");
     }
 }
