@@ -45,7 +45,7 @@ void time_group(const Group& group) {
                                                          {PZSIM_PROGRAM, "run", for_htif},
                                                          {"qemu-system-riscv32", "-M", "spike", "-bios", "none",
                                                           "-nographic", "-icount", "shift=0", "-kernel", for_htif}},
-                                                        3);
+                                                        5);
         if (std::ranges::count(times, times[0].output, &Timing::output) != std::ssize(times))
             throw std::runtime_error{name + ": pzsim and QEMU print different checksums"};
         user_ratios.push_back(times[1].cpu_seconds / times[0].cpu_seconds);
@@ -84,9 +84,15 @@ void time_start_up() {
     const test::ScratchFolder folder;
     const std::string one_line = build_workload(folder, "sha256", Host::LinuxCalls, {"-DN=0"});
     const std::string hello = folder.path("hello.elf");
-    test::run_tool({PZSIM_PROGRAM, "cc", test::source_path("examples/hello/hello.c"), "-o", hello});
-    const std::vector<Timing> times = time_commands(
-        {{"qemu-riscv32", one_line}, {PZSIM_PROGRAM, "run", one_line}, {PZSIM_PROGRAM, "run", hello}}, 201);
+    const std::string source = "#include <stdio.h>\nint main(void) { printf(\"Hello, %s %d\\n\", \"world\", 1); }\n";
+    test::run_tool({PZSIM_PROGRAM, "cc", folder.write("hello.c", source), "-o", hello});
+    const std::string example = folder.path("example.elf");
+    test::run_tool({PZSIM_PROGRAM, "cc", test::source_path("examples/hello/hello.c"), "-o", example});
+    const std::vector<Timing> times = time_commands({{"qemu-riscv32", one_line},
+                                                     {PZSIM_PROGRAM, "run", one_line},
+                                                     {PZSIM_PROGRAM, "run", hello},
+                                                     {PZSIM_PROGRAM, "run", example}},
+                                                    201);
 
     fmt::print("\n{:<40}{:>8}{:>14}{:>8}{:>22}\n", "start-up", "pzsim", "qemu-riscv32", "ratio", "pzsim's peak memory");
     const auto row = [&](std::string_view title, const std::string& elf, const Timing& time) {
@@ -96,7 +102,8 @@ void time_start_up() {
                    1e3 * times[0].cpu_seconds, times[0].cpu_seconds / time.cpu_seconds, std::stod(kib) * 1.024e-3);
     };
     row("one line by a Linux call", one_line, times[1]);
-    row("printf, beside QEMU's one line", hello, times[2]);
+    row("one line by printf", hello, times[2]);
+    row("examples/hello, which computes too", example, times[3]);
 }
 
 } // namespace

@@ -47,10 +47,7 @@ std::vector<Timing> time_commands(const std::vector<std::vector<std::string>>& c
             seconds[n].push_back(children_cpu_seconds() - before);
         }
     }
-    for (size_t n = 0; n < commands.size(); ++n) {
-        std::ranges::sort(seconds[n]);
-        timings[n].cpu_seconds = seconds[n][runs / 2];
-    }
+    for (size_t n = 0; n < commands.size(); ++n) timings[n].cpu_seconds = std::ranges::min(seconds[n]);
     return timings;
 }
 

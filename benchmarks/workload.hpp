@@ -13,7 +13,7 @@ std::string build_workload(const test::ScratchFolder& folder, const std::string&
                            const std::vector<std::string>& flags = {});
 
 struct Timing {
-    double cpu_seconds; // user and system; the median of the runs
+    double cpu_seconds; // user and system; the least of the runs, since other load only ever adds
     std::string output;
 };
 

@@ -7,9 +7,9 @@
 namespace pzsim::jit {
 namespace {
 
-// Translating an instruction takes about as long as interpreting it this often.
+// Translating an instruction takes about as long as interpreting it this often, in all.
 constexpr uint32_t warm_executions = 8;
-constexpr uint32_t hot_visits = 24;
+constexpr uint32_t hot_visits = 64;
 constexpr size_t max_entries_at_an_address = 16;
 constexpr size_t max_domains = 256;
 constexpr uint32_t tolerated_check_failures = 200;
