@@ -91,7 +91,7 @@ std::string settings_text(const MachineConfig& machine, const MachineConfig* oth
     for (const auto& [key, value] : machine.settings()) {
         const bool is_shared =
             other != nullptr && other->settings().contains(key) && other->settings().at(key) == value;
-        if (!is_shared && key != "name" && key != "description" && key != "format")
+        if ((!is_shared || key.starts_with("zone.")) && key != "name" && key != "description" && key != "format")
             pairs.push_back(key + "=" + value_text(key, value));
     }
     return fmt::format("{}", fmt::join(pairs, " "));
@@ -108,11 +108,12 @@ std::vector<std::string> preamble(const Report& report) {
         fmt::format("Counted by pzsim {} with seed {}. Where cycles depend on the inputs, a figure is "
                     "the mean of several runs, and its range reaches the farthest.",
                     version(), report.seed)};
+    // All the settings would fill a page.
+    const MachineConfig usual = MachineConfig::open(MachineConfig::preset_names().front());
     for (const UsedMachine& used : report.machines) {
-        const MachineConfig* first = &used == &report.machines.front() ? nullptr : &report.machines.front().config;
-        paragraphs.push_back(fmt::format("Machine {}: kernels built by {} with {}. Settings{}: {}", used.config.name(),
-                                         used.compiler, used.flags, first == nullptr ? "" : " where they differ",
-                                         settings_text(used.config, first)));
+        paragraphs.push_back(fmt::format(
+            "Machine {}: kernels built by {} with {}. Settings, the rest as in the preset {}: {}", used.config.name(),
+            used.compiler, used.flags, usual.name(), settings_text(used.config, &usual)));
     }
     return paragraphs;
 }
