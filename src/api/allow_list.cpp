@@ -7,6 +7,7 @@
 
 #include <algorithm>
 #include <charconv>
+#include <regex>
 #include <sstream>
 
 namespace pzsim {
@@ -16,7 +17,8 @@ void AllowList::add_file(const std::filesystem::path& path) {
     constexpr std::string_view byte_order_mark = "\xef\xbb\xbf";
     std::error_code ignored;
     if (std::filesystem::file_size(path, ignored) == 0) return;
-    const std::string text = read_input_file(path, "a list of allowed findings", largest_kib);
+    const std::string text =
+        std::regex_replace(read_input_file(path, "a list of allowed findings", largest_kib), std::regex{"\r\n?"}, "\n");
     std::istringstream lines{text.substr(text.starts_with(byte_order_mark) ? byte_order_mark.size() : 0)};
 
     size_t number = 0;

@@ -89,8 +89,8 @@ TEST_CASE("an allow list accepts findings by function or by line, however it was
     const auto check = [&](const std::string& list) {
         return guest.check({"--secret", "key", "--allow", guest.write("allow", list)});
     };
-    for (const char* list :
-         {"address look_up", "address my leak.c:4\n", "\xef\xbb\xbf# why\r\n\r\n  Address\tlook_up  # and why\r\n"}) {
+    for (const char* list : {"address look_up", "address my leak.c:4\n", "# why\raddress look_up\r",
+                             "\xef\xbb\xbf# why\r\n\r\n  Address\tlook_up  # and why\r\n"}) {
         CAPTURE(list);
         const Finished finished = check(list);
         CHECK(finished.status == 0);
