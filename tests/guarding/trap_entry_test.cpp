@@ -53,7 +53,7 @@ TEST_CASE("the constant-time kernels stay right and clean under a timer") {
 
 TEST_CASE("a scheduler that saves the registers to RAM lets a secret escape") {
     const std::string preset = GENERATE(both_cores());
-    const std::string engine = GENERATE("reference", default_engine() == Engine::Jit ? "jit" : "reference");
+    const std::string engine = GENERATE(Engine::Reference, default_engine()) == Engine::Jit ? "jit" : "reference";
     const auto leaks_with = [&](const std::string& option) {
         const Program program{preset, {}, {"tests/guarding/hashing.c", ticking, option}};
         return kinds_of_leak(program.pzsim({"check", program.elf(), "--json", "-", "--engine", engine}));
