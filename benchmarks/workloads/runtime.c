@@ -19,7 +19,7 @@ static void system_call(long number, long arg0, long arg1, long arg2) {
     __asm__ volatile("ecall" : "+r"(a0) : "r"(a1), "r"(a2), "r"(a7) : "memory");
 }
 
-static void print(const char* text, size_t size) {
+void print(const char* text, size_t size) {
     system_call(64, 1, (long)text, size);
 }
 
@@ -40,7 +40,7 @@ static void htif_send(uint32_t device, uint32_t command, uint32_t payload) {
     while (tohost[0] != 0) continue;
 }
 
-static void print(const char* text, size_t size) {
+void print(const char* text, size_t size) {
     for (size_t i = 0; i < size; i++) htif_send(1, 1, (uint8_t)text[i]);
 }
 
@@ -53,7 +53,7 @@ _Noreturn void runtime_exit(int status) {
 
 #include <stdio.h>
 
-static void print(const char* text, size_t size) {
+void print(const char* text, size_t size) {
     fwrite(text, 1, size, stdout);
 }
 

@@ -14,6 +14,8 @@
 
 uint32_t workload(void);
 
+void print(const char* text, size_t size);
+
 void* memcpy(void* dst, const void* src, size_t size);
 void* memset(void* dst, int value, size_t size);
 
