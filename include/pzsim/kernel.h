@@ -17,12 +17,21 @@ typedef struct pz_operand {
 #define PZ_OUTPUT(name) PZ_KEPT_ pz_operand pz_out_##name
 
 /* Starts the definition of a kernel. A user's own variant is named pz_kernel. */
-#define PZ_KERNEL(name)                                                                                                \
-    __attribute__((section(".text.pz_kernel"), noipa)) void name(void* unused __attribute__((unused)))
+#define PZ_KERNEL(name) PZ_KEPT_CODE_ __attribute__((noipa)) void name(void* unused __attribute__((unused)))
 
 /* The rest is pzsim's side. Nothing refers to a kernel or an unused operand, so each shares its section with something
  * that the linker does keep. */
+#ifndef PZ_KERNELS_APART_
 #define PZ_KEPT_ __attribute__((section(".bss.pz_kernel")))
+#define PZ_KEPT_CODE_ __attribute__((section(".text.pz_kernel")))
+#else /* to link one kernel alone, for its size */
+#define PZ_KEPT_
+#define PZ_KEPT_CODE_
+#endif
+
+#if __BYTE_ORDER__ == __ORDER_BIG_ENDIAN__
+PZ_KEPT_ char pz_kernel_is_big_endian;
+#endif
 
 PZ_KEPT_ struct {
     void (*kernel)(void*);
@@ -33,7 +42,7 @@ PZ_KEPT_ struct {
 /* For the operands that are not in the scratchpad. */
 PZ_KEPT_ __attribute__((aligned(16))) char pz_kernel_memory[66 * 1024];
 
-__attribute__((section(".text.pz_kernel"))) int main(void) {
+PZ_KEPT_CODE_ int main(void) {
     for (size_t i = 0; i < sizeof pz_kernel_job.secrets / sizeof(pz_operand); i++)
         pz_secret(pz_kernel_job.secrets[i].data, pz_kernel_job.secrets[i].size);
     if (pz_kernel_job.zone_stack == NULL) {

@@ -178,7 +178,6 @@ int dispatch(std::vector<std::string> arguments) {
     add_count(tables_line, "--seed", tables.seed, UINT64_MAX, "Choose other random inputs");
     add_count(tables_line, "--jobs", tables.jobs, 1024, "Cells to run at once; by default one for each processor");
     add_simulation_flags(tables_line, common);
-    tables_line.remove_option(tables_line.get_option("--plugin")); // the bundled kernels use none
     tables_line.callback([&] { status = tables_command(common, tables); });
 
     CompareOptions compare;

@@ -2,6 +2,7 @@
 #include "cli/run_addition.hpp"
 #include "cli/terminal.hpp"
 #include "support/text.hpp"
+#include "tables/slices.hpp"
 
 #include <fmt/format.h>
 #include <nlohmann/json.hpp>
@@ -58,25 +59,19 @@ std::string read_signature(const Machine& machine, SignatureArea area) {
     return text;
 }
 
-bool goes_on(const Stop& stop) {
-    return stop.reason == StopReason::CycleLimit || stop.reason == StopReason::SliceEnded;
-}
-
 // In slices, between which the progress line and Ctrl-C are seen to.
 Stop run_until(Machine& machine, Terminal& terminal, uint64_t limit) {
-    constexpr uint64_t slice = 4'000'000;
     Stop stop{StopReason::CycleLimit};
     try {
-        for (uint64_t cycles = 0; goes_on(stop) && cycles < limit && Terminal::caught_signal() == 0;) {
+        stop = tables::run_in_slices(machine, limit, [&](uint64_t cycles) {
+            if (Terminal::caught_signal() != 0) return false;
             terminal.show_progress(cycles);
-            const uint64_t step = std::min(std::max(slice, machine.cycles_to_wake()), limit - cycles);
-            stop = machine.run(step);
-            cycles += stop.cycles;
-        }
+            return true;
+        });
     } catch (const Terminal::Interrupted&) {
     }
     terminal.flush();
-    return goes_on(stop) ? Stop{StopReason::CycleLimit} : stop;
+    return stop;
 }
 
 Report report_on(const Machine& machine, const Stop& stop) {

@@ -5,37 +5,45 @@
 #include <fmt/core.h>
 #include <nlohmann/json.hpp>
 
+#include <cmath>
+
 namespace pzsim::cli {
 namespace {
 
 using namespace tables;
 using Json = nlohmann::ordered_json;
 
-template <class Value>
-Json or_null(const std::optional<Value>& value) {
-    return value ? Json(*value) : Json();
+// Counts stay whole numbers.
+Json number(std::optional<double> value) {
+    if (!value) return {};
+    return *value == std::round(*value) ? Json(std::llround(*value)) : Json(*value);
 }
 
-Json to_json(const Report& report, Engine engine) {
+Json to_json(const Report& report, const CommonOptions& common) {
     Json cells = Json::array(), skipped = Json::array(), machines;
     for (const Figure& figure : report.figures()) {
-        Json leaks = Json::array();
-        for (const LeakKind kind : figure.leaks) leaks.push_back(leak_name(kind));
+        Json leaks = figure.leaks ? Json::array() : Json();
+        for (const LeakKind kind : figure.leaks.value_or(std::set<LeakKind>{})) leaks.push_back(leak_name(kind));
         cells.push_back({{"id", figure.cell.id},
                          {"machine", figure.machine},
-                         {"paper", or_null(figure.cell.paper)},
-                         {"measured", figure.measured},
+                         {"paper", number(figure.cell.paper)},
+                         {"measured", number(figure.measured)},
                          {"unit", figure.cell.unit},
-                         {"difference_percent", or_null(figure.difference())},
-                         {"least", figure.least},
-                         {"most", figure.most},
+                         {"difference_percent", number(figure.difference())},
+                         {"least", number(figure.least)},
+                         {"most", number(figure.most)},
                          {"samples", figure.samples},
-                         {"seconds", or_null(figure.seconds())},
+                         {"seconds", number(figure.seconds())},
                          {"checked_by", figure.checked_by},
                          {"correct", figure.is_right},
                          {"leaks", leaks},
                          {"role", figure.role()},
-                         {"note", figure.cell.note}});
+                         {"note", figure.cell.note},
+                         {"set", figure.cell.settings},
+                         {"estimate", figure.cell.is_estimate},
+                         {"at_most", number(figure.cell.at_most)},
+                         {"gates", number(figure.cell.gates)}});
+        for (const auto& [count, value] : figure.also) cells.back()[count] = number(value);
     }
     for (const Skipped& cell : report.skipped)
         skipped.push_back({{"id", cell.id}, {"machine", cell.machine}, {"reason", cell.reason}});
@@ -45,7 +53,8 @@ Json to_json(const Report& report, Engine engine) {
             {"skipped", skipped},
             {"machines", machines},
             {"seed", report.seed},
-            {"engine", engine_name(engine)},
+            {"engine", engine_name(common.engine)},
+            {"plugins", common.plugins},
             {"version", version()}};
 }
 
@@ -58,13 +67,20 @@ int tables_command(const CommonOptions& common, const TablesOptions& options) {
 
     ProgressLine progress{common.quiet};
     const auto show = [&](size_t done, size_t total) { progress.show(fmt::format("{} of {} runs", done, total)); };
-    const Report report = measure_tables({options.prefixes, common.machine, common.settings, common.engine,
-                                          common.max_cycles, options.seed, options.jobs, show});
+    const Report report = measure_tables({options.prefixes,
+                                          common.machine,
+                                          common.settings,
+                                          {common.plugins.begin(), common.plugins.end()},
+                                          common.engine,
+                                          common.max_cycles,
+                                          options.seed,
+                                          options.jobs,
+                                          show});
     progress.clear();
 
     const bool prints = !json.is_stdout() && !html.is_stdout();
     if (prints) fmt::print("{}", options.format == "csv" ? as_csv(report) : formatted(lay_out(report), options.format));
-    json.write_json(to_json(report, common.engine));
+    json.write_json(to_json(report, common));
     html.write(as_html(report));
 
     // CSV has no place for remarks.

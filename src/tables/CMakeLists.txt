@@ -1,5 +1,6 @@
 add_library(pzsim_tables STATIC
   comparison.cpp
+  formula.cpp
   kernel.cpp
   kernels/curves.cpp
   kernels/field.cpp
@@ -15,7 +16,8 @@ add_library(pzsim_tables STATIC
   reports/layout.cpp
   reports/text_formats.cpp
   runner.cpp
-  values.cpp)
+  values.cpp
+  workloads.cpp)
 
 # Each shared library slows the start of every command. So GMP is static, and oracles/openssl.cpp loads libcrypto late.
 find_package(OpenSSL 3 REQUIRED COMPONENTS Crypto)
@@ -29,6 +31,8 @@ target_link_libraries(pzsim_tables
 
 get_property(images TARGET firmware-kit PROPERTY IMAGES)
 pzsim_embed(pzsim_tables kernel_images ${images})
+get_property(sizes TARGET firmware-kit PROPERTY KERNEL_SIZES)
+pzsim_embed(pzsim_tables kernel_sizes ${sizes})
 add_dependencies(pzsim_tables guest-images)
 
 # For each core a file with the compiler on one line and the flags that shape the code on the next.
@@ -44,6 +48,10 @@ foreach(core IN LISTS PZSIM_GUEST_CORES)
 endforeach()
 pzsim_embed(pzsim_tables kernel_compilers ${compilers})
 
-set(papers pairing-curves protected-zone)
+# In the order of the tables.
+set(papers
+  pairing-curves
+  protected-zone
+)
 list(TRANSFORM papers REPLACE ".+" "${PROJECT_SOURCE_DIR}/benchmarks/papers/\\0.toml")
 pzsim_embed(pzsim_tables paper_files ${papers})

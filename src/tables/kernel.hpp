@@ -14,6 +14,7 @@ struct Operand {
     std::string name;
     Bytes bytes;
     Placement placement = Placement::Public;
+    bool holds_words = false; // of 32 bits, as stored() gives them; a big-endian guest has each reversed
 };
 
 // Names and hex, in the order to print.
@@ -36,6 +37,9 @@ struct Variant {
     std::string name;
     std::string function; // in the kernel's image
     Protection protection;
+    // Extensions or devices by their names in a machine file, or parts of core.isa.
+    std::vector<std::string> needs{};
+    std::string image{}; // if it is not the kernel's
 };
 
 struct Kernel {

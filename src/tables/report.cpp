@@ -1,164 +1,129 @@
 #include "tables/report.hpp"
 
-#include "tables/runner.hpp"
+#include "tables/formula.hpp"
+#include "tables/workloads.hpp"
 
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <mutex>
-#include <numeric>
-#include <thread>
+#include <cmath>
 
 namespace pzsim::tables {
 namespace {
 
-// For variants that are not constant-time.
-constexpr unsigned varying_samples = 4;
-
-// A kernel's variant on inputs of one shape, on one machine. Cells that measure different parts of it share it.
-struct Workload {
-    Kernel kernel;
-    Variant variant;
-    std::string shape;
-    MachineConfig machine;
-    std::vector<std::string> measure{};
-    std::vector<KernelRun> samples{};
-};
-
-// Calls work(0) to work(count - 1), and passes on the error of the lowest that fails.
-void in_parallel(size_t count, const Request& request, const std::function<void(size_t)>& work) {
-    std::mutex mutex;
-    size_t started = 0, done = 0;
-    std::map<size_t, std::exception_ptr> failures;
-    const auto worker = [&] {
-        std::unique_lock lock{mutex};
-        while (started < count && failures.empty()) {
-            const size_t n = started++;
-            lock.unlock();
-            try {
-                work(n);
-                lock.lock();
-            } catch (...) {
-                lock.lock();
-                failures[n] = std::current_exception();
-            }
-            request.progress(++done, count);
-        }
-    };
-    {
-        const size_t jobs = request.jobs == 0 ? std::thread::hardware_concurrency() : request.jobs;
-        std::vector<std::jthread> others;
-        while (others.size() + 1 < std::min(jobs, count)) others.emplace_back(worker);
-        worker();
-    }
-    if (!failures.empty()) std::rethrow_exception(failures.begin()->second);
-}
-
-class Workloads {
+// Finds each cell's machines, and follows formulas down to the runs that they need.
+class Measurement {
 public:
+    Measurement(const Request& request, const std::vector<Table>& all_tables) : request_(request) {
+        for (const Table& table : all_tables)
+            for (const Cell& cell : table.cells) cells_.emplace(cell.id, cell);
+    }
+
+    std::vector<std::string> machines_of(const Cell& cell) const {
+        return request_.machine.empty() ? cell.machines : std::vector{request_.machine};
+    }
+
+    // As the user's flags make it.
+    const MachineConfig& machine(const std::string& name, std::vector<std::string> settings = {}) {
+        settings.insert(settings.end(), request_.settings.begin(), request_.settings.end());
+        return open(name, settings, request_.plugins);
+    }
+
     // Returns what is in the way, or "".
-    std::string add(const Cell& cell, const MachineConfig& machine) {
-        const Kernel kernel = find_kernel(cell.kernel);
-        const Variant& variant = kernel.variant(cell.variant);
-        if (std::string problem = obstacle(kernel, variant, machine); !problem.empty()) return problem;
-        const Workload fresh{kernel, variant, cell.shape, machine};
-        Workload& workload = workloads_.try_emplace(key(cell, machine.name()), fresh).first->second;
-        workload.samples.resize(variant.protection == Protection::ConstantTime ? 1 : varying_samples);
-        if (!cell.measure.empty()) workload.measure.push_back(cell.measure);
-        return "";
+    std::string plan(const Cell& cell, const std::string& name) {
+        for (const std::string& count : cell.also_counts) plan(cell, name, count);
+        return plan(cell, name, "");
     }
 
-    void run(const Request& request) {
-        std::vector<std::pair<Workload*, unsigned>> runs;
-        for (auto& entry : workloads_)
-            for (unsigned sample = 0; sample < entry.second.samples.size(); ++sample)
-                runs.emplace_back(&entry.second, sample);
-        in_parallel(runs.size(), request, [&](size_t n) { run_sample(*runs[n].first, runs[n].second, request); });
-    }
+    void run() { workloads_.run(request_); }
 
-    std::optional<Figure> figure(const Cell& cell, const std::string& machine, uint64_t clock_hz) const {
-        const auto found = workloads_.find(key(cell, machine));
-        if (found == workloads_.end()) return std::nullopt;
-        const Workload& workload = found->second;
-        std::vector<uint64_t> values;
-        for (const KernelRun& run : workload.samples) {
-            const Region& region = cell.measure.empty() ? run.kernel : run.regions.at(cell.measure);
-            values.push_back(cell.unit == "bytes" ? run.scratchpad_bytes : mean(region.cycles, region.calls));
-        }
-        std::set<LeakKind> leaks;
-        for (const Finding& finding : workload.samples.front().findings) leaks.insert(finding.kind);
-        const Protection promise = workload.variant.protection;
-        const bool leaves_zone = leaks.contains(LeakKind::Escape) || leaks.contains(LeakKind::Residue);
-        return Figure{cell,
-                      machine,
-                      mean(std::reduce(values.begin(), values.end()), values.size()),
-                      std::ranges::min(values),
-                      std::ranges::max(values),
-                      unsigned(values.size()),
-                      workload.kernel.checked_by,
-                      std::ranges::all_of(workload.samples, &KernelRun::is_right),
-                      clock_hz,
-                      leaks,
-                      promise == Protection::ConstantTime ? !leaks.empty()
-                                                          : promise == Protection::Isolated && leaves_zone};
+    Figure figure(const Cell& cell, const std::string& name) {
+        Figure result = figure(cell, name, "");
+        if (cell.formula.empty())
+            for (const std::string& count : cell.also_counts) result.also[count] = figure(cell, name, count).measured;
+        if (machine_for(cell, name).settings() != open(cell.machines.front(), cell.settings, {}).settings())
+            result.cell.calibrates = result.cell.note = "";
+        if (!is_own(cell, name)) result.cell.settings.clear();
+        return result;
     }
 
 private:
-    static uint64_t mean(uint64_t sum, uint64_t count) { return (sum + count / 2) / count; }
-
-    static std::string key(const Cell& cell, const std::string& machine) {
-        return fmt::format("{} {} {} {}", cell.kernel, cell.variant, cell.shape, machine);
+    static bool is_own(const Cell& cell, const std::string& name) {
+        return std::ranges::count(cell.machines, name) > 0;
     }
 
-    // A sample's inputs are the same for every variant and machine.
-    static void run_sample(Workload& workload, unsigned sample, const Request& request) {
-        Random random{request.seed, sample};
-        const Task task = workload.kernel.task(workload.kernel.random_inputs(workload.shape, random));
-        const Code code = Code::bundled(workload.kernel, workload.variant, workload.machine);
-        workload.samples[sample] = run_kernel(
-            workload.machine, code, task, {request.engine, request.max_cycles, workload.measure, {}, {}, sample == 0});
+    const MachineConfig& open(const std::string& name, const std::vector<std::string>& settings,
+                              const std::vector<std::filesystem::path>& plugins) {
+        const std::tuple key{name, settings, plugins.empty()};
+        if (!opened_.contains(key)) opened_.emplace(key, MachineConfig::open(name, settings, plugins));
+        return opened_.at(key);
     }
 
-    std::map<std::string, Workload> workloads_;
+    const MachineConfig& machine_for(const Cell& cell, const std::string& name) {
+        return is_own(cell, name) ? machine(name, cell.settings) : machine(name);
+    }
+
+    // A formula takes each cell on the formula's machine if that cell runs there, and else on the cell's first.
+    double evaluate(const Cell& cell, const std::string& name, const auto& read) {
+        return evaluate_formula(cell.formula, [&](const std::string& id, const std::string& count) {
+            if (!cells_.contains(id))
+                throw Error{fmt::format("the formula of {} names {}, which is no cell; give a whole id", cell.id, id)};
+            const Cell& source = cells_.at(id);
+            if (!count.empty() && !source.formula.empty())
+                throw Error{
+                    fmt::format("the formula of {} asks the formula {} for {}; leave that out", cell.id, id, count)};
+            return read(source, is_own(source, name) ? name : machines_of(source).front(), count);
+        });
+    }
+
+    std::string plan(const Cell& cell, const std::string& name, const std::string& count) {
+        if (cell.formula.empty())
+            return workloads_.add(cell, machine_for(cell, name), count.empty() ? cell.count : count);
+        std::string problem;
+        evaluate(cell, name, [&](const Cell& source, const std::string& on, const std::string& wanted) {
+            if (problem.empty()) problem = plan(source, on, wanted);
+            return 1.0;
+        });
+        return problem;
+    }
+
+    Figure figure(const Cell& cell, const std::string& name, const std::string& count) {
+        const MachineConfig& config = machine_for(cell, name);
+        if (cell.formula.empty()) return workloads_.figure(cell, config, count.empty() ? cell.count : count);
+        Figure result{cell, config.name(), clock_of(cell, config)};
+        double value = evaluate(cell, name, [&](const Cell& source, const std::string& on, const std::string& wanted) {
+            const Figure part = figure(source, on, wanted);
+            result.is_right = result.is_right && part.is_right;
+            result.samples = std::max(result.samples, part.samples);
+            if (result.checked_by.find(part.checked_by) == std::string::npos)
+                result.checked_by += (result.checked_by.empty() ? "" : ", ") + part.checked_by;
+            return part.measured;
+        });
+        if (cell.unit == "cycles" || cell.unit == "bytes") value = std::round(value);
+        result.measured = result.least = result.most = value;
+        return result;
+    }
+
+    const Request& request_;
+    std::map<std::string, Cell> cells_;
+    std::map<std::tuple<std::string, std::vector<std::string>, bool>, MachineConfig> opened_;
+    Workloads workloads_;
 };
-
-std::vector<MachineConfig> machines_for(const Table& table, const Request& request) {
-    std::vector<MachineConfig> machines;
-    for (const std::string& name : request.machine.empty() ? table.machines : std::vector{request.machine})
-        machines.push_back(MachineConfig::open(name, request.settings));
-    return machines;
-}
-
-MeasuredTable collect(const Table& table, const std::vector<MachineConfig>& machines, const Workloads& workloads) {
-    MeasuredTable measured{table.title, table.prefix, {}, {}};
-    const MachineConfig papers_own = MachineConfig::open(table.machines.front());
-    for (const Cell& cell : table.cells) {
-        std::vector<Figure> row;
-        for (const MachineConfig& machine : machines) {
-            std::optional<Figure> figure = workloads.figure(cell, machine.name(), table.clock_hz);
-            if (!figure) continue;
-            if (machine.settings() != papers_own.settings()) figure->cell.calibrates = figure->cell.note = "";
-            if (std::ranges::count(measured.machines, machine.name()) == 0) measured.machines.push_back(machine.name());
-            row.push_back(std::move(*figure));
-        }
-        if (!row.empty()) measured.rows.push_back(std::move(row));
-    }
-    return measured;
-}
 
 } // namespace
 
 std::optional<double> Figure::difference() const {
-    return cell.paper ? std::optional{100 * (double(measured) / double(*cell.paper) - 1)} : std::nullopt;
+    return cell.paper ? std::optional{100 * (measured / *cell.paper - 1)} : std::nullopt;
 }
 
 std::optional<double> Figure::seconds() const {
-    return cell.unit == "cycles" ? std::optional{double(measured) / double(clock_hz)} : std::nullopt;
+    return cell.unit == "cycles" ? std::optional{measured / double(clock_hz)} : std::nullopt;
 }
 
-std::string leaks_text(const std::set<LeakKind>& leaks) {
+std::string leaks_text(const std::optional<std::set<LeakKind>>& leaks) {
+    if (!leaks) return "";
     std::string text;
-    for (const LeakKind kind : leaks) text += fmt::format("{}{}", text.empty() ? "" : " ", leak_name(kind));
+    for (const LeakKind kind : *leaks) text += fmt::format("{}{}", text.empty() ? "" : " ", leak_name(kind));
     return text.empty() ? "none" : text;
 }
 
@@ -174,19 +139,23 @@ const UsedMachine& Report::machine(const std::string& name) const {
 }
 
 Report measure_tables(const Request& request) {
-    const std::vector<Table> tables = select_tables(request.prefixes);
+    const std::vector<Table> all_tables = read_tables(), tables = select_cells(all_tables, request.prefixes);
     Report report{{}, {}, {}, request.seed};
-    Workloads workloads;
+    Measurement measurement{request, all_tables};
+    std::map<std::string, std::vector<std::string>> able_machines;
     for (const Table& table : tables) {
-        for (const MachineConfig& machine : machines_for(table, request)) {
-            const auto is_this = [&](const UsedMachine& used) { return used.config.name() == machine.name(); };
-            for (const Cell& cell : table.cells) {
-                if (std::string reason = workloads.add(cell, machine); !reason.empty()) {
+        for (const Cell& cell : table.cells) {
+            for (const std::string& name : measurement.machines_of(cell)) {
+                const MachineConfig& machine = measurement.machine(name);
+                if (std::string reason = measurement.plan(cell, name); !reason.empty()) {
                     report.skipped.push_back({cell.id, machine.name(), std::move(reason)});
-                } else if (std::ranges::none_of(report.machines, is_this)) {
-                    auto [compiler, flags] = compiler_and_flags(machine);
-                    report.machines.push_back({machine, std::move(compiler), std::move(flags)});
+                    continue;
                 }
+                able_machines[cell.id].push_back(name);
+                const auto is_this = [&](const UsedMachine& used) { return used.config.name() == machine.name(); };
+                if (std::ranges::any_of(report.machines, is_this)) continue;
+                auto [compiler, flags] = compiler_and_flags(machine);
+                report.machines.push_back({machine, std::move(compiler), std::move(flags)});
             }
         }
     }
@@ -194,9 +163,14 @@ Report measure_tables(const Request& request) {
         throw Error{fmt::format("none of these cells can run: {}; choose other cells or another --machine",
                                 report.skipped.front().reason)};
     }
-    workloads.run(request);
+    measurement.run();
     for (const Table& table : tables) {
-        MeasuredTable measured = collect(table, machines_for(table, request), workloads);
+        MeasuredTable measured{table.title, table.prefix, {}};
+        for (const Cell& cell : table.cells) {
+            std::vector<Figure> row;
+            for (const std::string& name : able_machines[cell.id]) row.push_back(measurement.figure(cell, name));
+            if (!row.empty()) measured.rows.push_back(std::move(row));
+        }
         if (!measured.rows.empty()) report.tables.push_back(std::move(measured));
     }
     return report;

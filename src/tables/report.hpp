@@ -13,29 +13,35 @@ namespace pzsim::tables {
 struct Figure {
     Cell cell;
     std::string machine;
-    uint64_t measured; // the mean over the samples
-    uint64_t least, most;
-    unsigned samples;
-    std::string checked_by;
-    bool is_right;
-    uint64_t clock_hz;        // the paper's
-    std::set<LeakKind> leaks; // of the whole kernel, in the first sample
-    bool leaks_more_than_promised;
+    uint64_t clock_hz = 0;
+    double measured = 0; // the mean over the samples
+    double least = 0, most = 0;
+    unsigned samples = 0;
+    std::map<std::string, double> also{}; // the cell's other counts
+    std::string checked_by{};
+    bool is_right = true;
+    // Of the whole kernel, in the first sample. Formulas, and runs without a secret, have no such set.
+    std::optional<std::set<LeakKind>> leaks{};
+    bool leaks_more_than_promised = false;
 
-    std::string_view role() const { return cell.calibrates.empty() ? "predicted" : "calibrated"; }
+    std::string_view role() const {
+        return cell.is_input ? "input" : cell.calibrates.empty() ? "predicted" : "calibrated";
+    }
     // In percent of the paper's figure, if there is one.
     std::optional<double> difference() const;
     // If the unit is cycles.
     std::optional<double> seconds() const;
+    // Whether it is a count of cycles that should come out near the paper's.
+    bool reproduces_cycles() const { return cell.paper && seconds() && !cell.at_most && !cell.is_input; }
+    bool is_over_limit() const { return cell.at_most && measured > *cell.at_most; }
 };
 
-// Such as "branch address", or "none".
-std::string leaks_text(const std::set<LeakKind>& leaks);
+// Such as "branch address", "none", or "" if there was no check.
+std::string leaks_text(const std::optional<std::set<LeakKind>>& leaks);
 
 struct MeasuredTable {
     std::string title, prefix;
-    std::vector<std::string> machines;
-    std::vector<std::vector<Figure>> rows; // each in the order of `machines`, without those that were skipped
+    std::vector<std::vector<Figure>> rows; // each in the order of its cell's machines, without those that were skipped
 };
 
 struct UsedMachine {
@@ -61,6 +67,7 @@ struct Request {
     std::vector<std::string> prefixes;
     std::string machine; // "" for each paper's own
     std::vector<std::string> settings;
+    std::vector<std::filesystem::path> plugins;
     Engine engine;
     std::optional<uint64_t> max_cycles; // of each run
     uint64_t seed;

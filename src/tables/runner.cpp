@@ -2,6 +2,7 @@
 
 #include "support/embedded_file.hpp"
 #include "support/text.hpp"
+#include "tables/slices.hpp"
 #include "tables/unfinished.hpp"
 
 #include <fmt/core.h>
@@ -12,6 +13,7 @@
 namespace pzsim {
 std::span<const EmbeddedFile> kernel_images();
 std::span<const EmbeddedFile> kernel_compilers();
+std::span<const EmbeddedFile> kernel_sizes();
 } // namespace pzsim
 
 namespace pzsim::tables {
@@ -19,11 +21,39 @@ namespace {
 
 constexpr uint32_t alignment = 16;
 
-const EmbeddedFile* find_image(const Kernel& kernel, const MachineConfig& machine) {
-    const auto images = kernel_images();
-    const auto found =
-        std::ranges::find(images, fmt::format("{}-{}", kernel.image, machine.core()), &EmbeddedFile::name);
-    return found == images.end() ? nullptr : &*found;
+const EmbeddedFile* find_file(std::span<const EmbeddedFile> files, std::string_view name) {
+    const auto found = std::ranges::find(files, name, &EmbeddedFile::name);
+    return found == files.end() ? nullptr : &*found;
+}
+
+const EmbeddedFile* find_image(const std::string& image, const MachineConfig& machine) {
+    return find_file(kernel_images(), fmt::format("{}-{}", image, machine.core()));
+}
+
+Firmware open_image(const std::string& image, const MachineConfig& machine) {
+    const std::string_view bytes = find_image(image, machine)->bytes;
+    return Firmware::from_bytes("the kernel " + image, {reinterpret_cast<const uint8_t*>(bytes.data()), bytes.size()});
+}
+
+const std::string& image_of(const Kernel& kernel, const Variant& variant) {
+    return variant.image.empty() ? kernel.image : variant.image;
+}
+
+// The file is the output of `size`: a line of headings, then the bytes of code, data and zeroed data.
+std::optional<Footprint> find_footprint(const std::string& function, const MachineConfig& machine) {
+    const EmbeddedFile* file = find_file(kernel_sizes(), fmt::format("{}-{}", function, machine.core()));
+    if (file == nullptr) return std::nullopt;
+    size_t code = 0, data = 0, zeroed = 0;
+    std::istringstream{std::string{file->bytes.substr(file->bytes.find('\n'))}} >> code >> data >> zeroed;
+    return Footprint{code, data + zeroed};
+}
+
+bool has_part(const MachineConfig& machine, const std::string& name) {
+    const auto& settings = machine.settings();
+    for (const std::string& key : {name + ".enabled", "device." + name + ".enabled"})
+        if (settings.contains(key)) return std::get<bool>(settings.at(key));
+    return settings.contains("device." + name + ".base") ||
+           (machine.isa() + "_").find("_" + name + "_") != std::string::npos;
 }
 
 const Symbol& contract_symbol(const Firmware& firmware, const std::string& name) {
@@ -37,8 +67,16 @@ const Symbol& contract_symbol(const Firmware& firmware, const std::string& name)
     }
 }
 
-void write_words(Machine& machine, Address address, const std::vector<Number>& words) {
-    machine.write_memory(address, stored(words, 4));
+// Turns an operand from the host's form into the guest's, or back.
+Bytes in_other_order(Operand operand, const Firmware& firmware) {
+    if (!operand.holds_words) return operand.bytes;
+    try {
+        firmware.symbol("pz_kernel_is_big_endian");
+    } catch (const Error&) {
+        return operand.bytes;
+    }
+    for (auto word = operand.bytes.begin(); operand.bytes.end() - word >= 4; word += 4) std::reverse(word, word + 4);
+    return operand.bytes;
 }
 
 // Hands out memory from the top down.
@@ -86,6 +124,7 @@ public:
     }
 
     size_t used_bytes(const Machine& machine) const { return end_ - base_ - unused_bytes(machine); }
+    size_t stack_bytes(const Machine& machine) const { return free_.top - free_.bottom - unused_bytes(machine); }
 
 private:
     static constexpr uint8_t paint = 0xa5;
@@ -109,54 +148,78 @@ private:
 };
 
 Stop run_to_end(Machine& machine, const RunSettings& settings) {
-    constexpr uint64_t slice = 20'000'000;
-    const uint64_t limit = settings.max_cycles.value_or(UINT64_MAX);
-    for (uint64_t cycles = 0; cycles < limit; cycles += slice) {
+    const uint64_t limit = settings.max_cycles.value_or(no_limit);
+    Stop stop = run_in_slices(machine, limit, [&](uint64_t cycles) {
         if (settings.progress) settings.progress(cycles);
-        if (Stop stop = machine.run(std::min(slice, limit - cycles)); stop.reason != StopReason::CycleLimit)
-            return stop;
+        return true;
+    });
+    if (stop.reason == StopReason::CycleLimit)
+        stop.message = fmt::format("the kernel was still running after {} cycles; raise --max-cycles", grouped(limit));
+    return stop;
+}
+
+void require_exit(const Stop& stop) {
+    if (stop.reason != StopReason::Exit) throw Unfinished{stop.message, stop.reason == StopReason::CycleLimit};
+}
+
+std::map<std::string, Region> measured_regions(const Machine& machine, const RunSettings& settings) {
+    std::map<std::string, Region> regions;
+    for (const std::string& symbol : settings.measure) {
+        if ((regions[symbol] = machine.regions().at(symbol)).calls == 0)
+            throw Error{fmt::format("--measure {}: this variant never calls it; give a function that it does", symbol)};
     }
-    return {StopReason::CycleLimit, 0,
-            fmt::format("the kernel was still running after {} cycles; raise --max-cycles", grouped(limit))};
+    return regions;
+}
+
+// Notes for each instruction, from the first at `entry` on, whether it loads or stores.
+void watch_accesses(Machine& machine, Address entry, std::vector<bool>& accesses) {
+    machine.trace_instructions([entry, &accesses](const InstructionRecord& record) {
+        if (!accesses.empty() || record.pc_rdata == entry)
+            accesses.push_back((record.mem_rmask | record.mem_wmask) != 0);
+    });
 }
 
 // Writes the operands and the job, and returns the outputs' addresses.
 std::vector<Address> place_task(Machine& machine, const Code& code, const Task& task, Scratchpad* scratchpad) {
     const Symbol& pool = contract_symbol(code.firmware, "pz_kernel_memory");
     Arena ram{pool.address, uint64_t{pool.address} + pool.size};
+    const auto write_words = [&](const std::string& symbol, const std::vector<Number>& words) {
+        machine.write_memory(
+            contract_symbol(code.firmware, symbol).address,
+            in_other_order({.name = symbol, .bytes = stored(words, 4), .holds_words = true}, code.firmware));
+    };
     const auto place = [&](const std::string& symbol, const Bytes& bytes, bool in_scratchpad) {
         const auto address =
             in_scratchpad && scratchpad != nullptr ? scratchpad->take(bytes.size()) : ram.take(bytes.size());
         if (!address)
             throw Error{fmt::format("the inputs are too long; give at most {} KiB in all", pool.size / 1024 - 1)};
         machine.write_memory(*address, bytes);
-        write_words(machine, contract_symbol(code.firmware, symbol).address, {*address, bytes.size()});
+        write_words(symbol, {*address, bytes.size()});
         return *address;
     };
 
     std::vector<Number> job{contract_symbol(code.firmware, code.function).address, 0};
     for (const Operand& input : task.inputs) {
-        const Address address =
-            place("pz_in_" + input.name, input.bytes, input.placement == Placement::SecretInScratchpad);
+        const Address address = place("pz_in_" + input.name, in_other_order(input, code.firmware),
+                                      input.placement == Placement::SecretInScratchpad);
         if (input.placement != Placement::Public) job.insert(job.end(), {address, input.bytes.size()});
     }
     std::vector<Address> outputs;
     for (const Operand& output : task.expected)
         outputs.push_back(place("pz_out_" + output.name, Bytes(output.bytes.size()), true));
     if (scratchpad != nullptr) job[1] = scratchpad->paint_stack(machine);
-    write_words(machine, contract_symbol(code.firmware, "pz_kernel_job").address, job);
+    write_words("pz_kernel_job", job);
     return outputs;
 }
 
 } // namespace
 
 bool has_zone(const MachineConfig& machine) {
-    return std::get<bool>(machine.settings().at("zone.enabled"));
+    return has_part(machine, "zone");
 }
 
 std::pair<std::string, std::string> compiler_and_flags(const MachineConfig& machine) {
-    std::istringstream lines{
-        std::string{std::ranges::find(kernel_compilers(), machine.core(), &EmbeddedFile::name)->bytes}};
+    std::istringstream lines{std::string{find_file(kernel_compilers(), machine.core())->bytes}};
     std::string compiler, flags;
     std::getline(lines, compiler);
     std::getline(lines, flags);
@@ -166,8 +229,15 @@ std::pair<std::string, std::string> compiler_and_flags(const MachineConfig& mach
 std::string obstacle(const Kernel& kernel, const Variant& variant, const MachineConfig& machine) {
     if (variant.protection != Protection::None && !has_zone(machine))
         return fmt::format("machine {} has no protected zone", machine.name());
-    if (find_image(kernel, machine) == nullptr)
+    for (const std::string& part : variant.needs)
+        if (!has_part(machine, part)) return fmt::format("machine {} lacks '{}'", machine.name(), part);
+    return program_obstacle(image_of(kernel, variant), machine);
+}
+
+std::string program_obstacle(const std::string& image, const MachineConfig& machine) {
+    if (find_file(kernel_compilers(), machine.core()) == nullptr)
         return fmt::format("pzsim was built without the cross compiler for {}", machine.core());
+    if (find_image(image, machine) == nullptr) return fmt::format("the code is not written for {}", machine.core());
     return "";
 }
 
@@ -176,10 +246,8 @@ Code Code::bundled(const Kernel& kernel, const Variant& variant, const MachineCo
         throw Error{fmt::format("can't run {} {}: {}; choose another --machine or --variant", variant.name, kernel.name,
                                 problem)};
     }
-    const EmbeddedFile& image = *find_image(kernel, machine);
-    const std::span bytes{reinterpret_cast<const uint8_t*>(image.bytes.data()), image.bytes.size()};
-    return {Firmware::from_bytes("the kernel " + kernel.name, bytes), variant.function,
-            variant.protection != Protection::None};
+    return {open_image(image_of(kernel, variant), machine), variant.function, variant.protection != Protection::None,
+            find_footprint(variant.function, machine)};
 }
 
 KernelRun run_kernel(const MachineConfig& config, const Code& code, const Task& task, const RunSettings& settings) {
@@ -194,30 +262,54 @@ KernelRun run_kernel(const MachineConfig& config, const Code& code, const Task& 
 
     std::optional<LeakCheck> check;
     if (settings.checks_leaks) check.emplace(machine);
+    std::vector<bool> accesses;
+    if (settings.counts_accesses) watch_accesses(machine, code.firmware.symbol(code.function).address, accesses);
 
     const Stop stop = run_to_end(machine, settings);
     if (scratchpad) scratchpad->check_stack(machine, stop.reason);
-    if (stop.reason != StopReason::Exit) throw Unfinished{stop.message, stop.reason == StopReason::CycleLimit};
+    require_exit(stop);
     if (stop.status != 0)
         throw Unfinished{fmt::format("the kernel did not return, but exited with status {}", stop.status), false};
 
     std::vector<Operand> outputs = task.expected;
-    for (size_t n = 0; n < outputs.size(); ++n) machine.read_memory(addresses[n], outputs[n].bytes);
+    for (size_t n = 0; n < outputs.size(); ++n) {
+        machine.read_memory(addresses[n], outputs[n].bytes);
+        outputs[n].bytes = in_other_order(outputs[n], code.firmware);
+    }
     KernelRun run{task.present(outputs),
                   task.present(task.expected),
                   machine.regions().at(code.function),
-                  {},
+                  measured_regions(machine, settings),
                   machine.counters(),
-                  scratchpad ? scratchpad->used_bytes(machine) : 0};
-    for (const std::string& symbol : settings.measure) {
-        if ((run.regions[symbol] = machine.regions().at(symbol)).calls == 0)
-            throw Error{fmt::format("--measure {}: this variant never calls it; give a function that it does", symbol)};
+                  scratchpad ? scratchpad->used_bytes(machine) : 0,
+                  scratchpad ? scratchpad->stack_bytes(machine) : machine.peak_stack()};
+    if (settings.counts_accesses) {
+        accesses.resize(run.kernel.instructions);
+        run.accesses = uint64_t(std::ranges::count(accesses, true));
     }
     if (check) {
         run.findings = check->findings();
         run.has_read_secret = check->has_read_secret();
     }
     return run;
+}
+
+KernelRun run_program(const MachineConfig& config, const std::string& image, const std::string& prints,
+                      const RunSettings& settings) {
+    std::string printed;
+    Machine machine{config, settings.engine};
+    machine.set_console({.output = [&](std::string_view text) { printed += text; }});
+    machine.load(open_image(image, config));
+    for (const std::string& symbol : settings.measure) machine.measure(symbol);
+    const Stop stop = run_to_end(machine, settings);
+    require_exit(stop);
+    return {{{"output", std::string{trimmed(printed)}}, {"status", std::to_string(stop.status)}},
+            {{"output", prints}, {"status", "0"}},
+            {1, machine.cycles(), machine.instructions()},
+            measured_regions(machine, settings),
+            machine.counters(),
+            0,
+            machine.peak_stack()};
 }
 
 } // namespace pzsim::tables

@@ -10,13 +10,20 @@ namespace pzsim::tables {
 // Why this build can't run the variant on that machine, or "" if it can.
 std::string obstacle(const Kernel& kernel, const Variant& variant, const MachineConfig& machine);
 bool has_zone(const MachineConfig& machine);
+std::string program_obstacle(const std::string& image, const MachineConfig& machine);
 // What built the kernels for a machine that can run some.
 std::pair<std::string, std::string> compiler_and_flags(const MachineConfig& machine);
+
+// What the linker keeps for a kernel alone.
+struct Footprint {
+    size_t code_bytes, data_bytes;
+};
 
 struct Code {
     Firmware firmware;
     std::string function;
     bool in_zone;
+    std::optional<Footprint> footprint{}; // of those that pzsim_measure_kernels names
 
     // Throws the obstacle, if there is one.
     static Code bundled(const Kernel& kernel, const Variant& variant, const MachineConfig& machine);
@@ -31,6 +38,7 @@ struct RunSettings {
     // Gets what the guest prints.
     std::function<void(std::string_view)> console{};
     bool checks_leaks = false;
+    bool counts_accesses = false; // which takes the reference engine
 };
 
 struct KernelRun {
@@ -39,6 +47,8 @@ struct KernelRun {
     std::map<std::string, Region> regions;
     Counters counters;       // of the whole program, start-up included
     size_t scratchpad_bytes; // operands and stack; 0 outside the zone
+    size_t stack_bytes = 0;
+    uint64_t accesses = 0; // the kernel's loads and stores
     std::vector<Finding> findings{};
     bool has_read_secret = false;
 
@@ -47,5 +57,9 @@ struct KernelRun {
 
 // Throws Unfinished unless the kernel returns.
 KernelRun run_kernel(const MachineConfig& config, const Code& code, const Task& task, const RunSettings& settings);
+
+// Runs a bundled image to its end. Its outputs are what it prints and its status, which must be 0.
+KernelRun run_program(const MachineConfig& config, const std::string& image, const std::string& prints,
+                      const RunSettings& settings);
 
 } // namespace pzsim::tables

@@ -4,3 +4,5 @@ foreach(image aes ecmul field hash modexp tate)
   pzsim_add_guest_image(${image} SOURCES ${image}.c OPTIONS ${PZSIM_CRYPTO_OPTIONS}
     LINK_OPTIONS -Wl,--defsym=pz_scratchpad_size=0)
 endforeach()
+
+pzsim_measure_kernels(aes SOURCES aes.c OPTIONS ${PZSIM_CRYPTO_OPTIONS} CORES rv32 xtensa KERNELS aes_base aes_fast)

@@ -16,7 +16,8 @@ constexpr std::string_view head = R"(<!DOCTYPE html>
 <meta name="viewport" content="width=device-width, initial-scale=1">
 <title>pzsim: paper against measured</title>
 <style>
-:root { color-scheme: light dark; --paper: #8b929c; --machine-0: #1f77d0; --machine-1: #e08a1e; --faint: #8884; }
+:root { color-scheme: light dark; --paper: #8b929c; --machine-0: #1f77d0; --machine-1: #e08a1e; --faint: #8884;
+  --machine-2: #2e9e6b; --machine-3: #c8508c; --machine-4: #8565d6; --machine-5: #19a5b5; --machine-6: #d1493f; --machine-7: #96922a; }
 body { font: 15px/1.5 system-ui, sans-serif; max-width: 68rem; margin: 2rem auto; padding: 0 1rem; }
 h2 { font-size: 1.15rem; margin-top: 2.5rem; }
 .scroll { overflow-x: auto; }
@@ -47,7 +48,7 @@ std::string paragraphs(const std::vector<std::string>& texts, std::string_view s
 }
 
 std::string colour(const Report& report, const std::string& machine) {
-    return fmt::format("var(--machine-{})", (&report.machine(machine) - report.machines.data()) % 2);
+    return fmt::format("var(--machine-{})", (&report.machine(machine) - report.machines.data()) % 8);
 }
 
 std::string legend(const Report& report) {
@@ -61,9 +62,9 @@ std::string legend(const Report& report) {
 // Each cycle figure's ratio to the paper's, over the paper's, both on logarithmic axes.
 std::string overview(const Report& report) {
     std::vector<Figure> figures = report.figures();
-    std::erase_if(figures, [](const Figure& figure) { return !figure.cell.paper || !figure.seconds(); });
+    std::erase_if(figures, [](const Figure& figure) { return !figure.reproduces_cycles(); });
     if (figures.empty()) return "";
-    const auto ratio = [](const Figure& figure) { return double(figure.measured) / double(*figure.cell.paper); };
+    const auto ratio = [](const Figure& figure) { return figure.measured / *figure.cell.paper; };
     int octaves = 1, first_decade = INT_MAX, last_decade = 0;
     for (const Figure& figure : figures) {
         octaves = std::max(octaves, int(std::ceil(std::abs(std::log2(ratio(figure))))));
@@ -104,15 +105,18 @@ std::string overview(const Report& report) {
     return svg + "</svg>\n";
 }
 
-// To the scale of the row's largest figure.
-std::string bars(const Report& report, const std::vector<Figure>& row) {
-    std::vector<std::pair<uint64_t, std::string>> values{{row.front().cell.paper.value_or(0), "var(--paper)"}};
+// To the scale of the row's largest figure; or, if it has just one, of the table's largest in that unit.
+std::string bars(const Report& report, const MeasuredTable& table, const std::vector<Figure>& row) {
+    std::vector<std::pair<double, std::string>> values;
+    if (const auto paper = row.front().cell.paper) values.emplace_back(*paper, "var(--paper)");
     for (const Figure& figure : row) values.emplace_back(figure.measured, colour(report, figure.machine));
-    const auto largest = double(std::ranges::max(values).first);
+    double largest = std::max(std::ranges::max(values).first, std::numeric_limits<double>::min());
+    for (const std::vector<Figure>& other : table.rows)
+        if (values.size() == 1 && other.front().cell.unit == row.front().cell.unit)
+            largest = std::max(largest, other.front().measured);
     std::string text;
     for (const auto& [value, fill] : values)
-        text +=
-            fmt::format(R"(<div style="width: {:.1f}%; background: {}"></div>)", 100 * double(value) / largest, fill);
+        text += fmt::format(R"(<div style="width: {:.1f}%; background: {}"></div>)", 100 * value / largest, fill);
     return text;
 }
 
@@ -132,7 +136,7 @@ std::string as_html(const Report& report) {
         page += fmt::format("<h2>{}</h2>\n<div class=\"scroll\"><table>\n", html(table.title));
         page += table_row(grid, grid.header, "th", "");
         for (size_t n = 0; n < grid.rows.size(); ++n)
-            page += table_row(grid, grid.rows[n], "td", bars(report, table.rows[n]));
+            page += table_row(grid, grid.rows[n], "td", bars(report, table, table.rows[n]));
         page += "</table></div>\n" + paragraphs(grid.notes, "small");
     }
     return page + "<h2>How these figures were made</h2>\n" + paragraphs(preamble(report), "small") + "</html>\n";

@@ -10,16 +10,31 @@
 namespace pzsim::tables {
 namespace {
 
+using Row = std::vector<Figure>;
+
+std::string number_text(std::optional<double> value) {
+    if (!value) return "";
+    return *value >= 100 ? grouped(std::llround(*value)) : fmt::format("{:.3g}", *value);
+}
+
 std::string difference_text(const Figure& figure) {
     const std::optional<double> percent = figure.difference();
-    return percent ? fmt::format("{:+.1f}%", *percent) : "";
+    return percent && !figure.cell.at_most ? fmt::format("{:+.1f}%", *percent) : "";
+}
+
+std::string gain_text(const Figure& figure) {
+    if (!figure.cell.at_most || !figure.cell.paper) return "";
+    return fmt::format("{:.2f}x", *figure.cell.paper / figure.measured);
 }
 
 // How far the farthest sample lies from the mean.
 std::string range_text(const Figure& figure) {
-    const uint64_t farthest = std::max(figure.most - figure.measured, figure.measured - figure.least);
-    return farthest == 0 ? ""
-                         : fmt::format("±{:.1f}%", std::ceil(1e3 * double(farthest) / double(figure.measured)) / 10);
+    const double farthest = std::max(figure.most - figure.measured, figure.measured - figure.least);
+    return figure.least == figure.most ? "" : fmt::format("±{:.1f}%", std::ceil(1e3 * farthest / figure.measured) / 10);
+}
+
+std::string clock_text(const Figure& figure) {
+    return fmt::format("at {:g} MHz", double(figure.clock_hz) / 1e6);
 }
 
 std::string time_text(double seconds) {
@@ -41,49 +56,147 @@ std::string value_text(const std::string& key, const Setting& value) {
     return std::visit([](const auto& held) { return fmt::format("{}", held); }, value);
 }
 
-std::string agreement(const std::vector<Figure>& figures, const std::string& machine) {
-    size_t compared = 0, near = 0;
-    for (const Figure& figure : figures) {
-        if (figure.machine != machine || !figure.cell.paper || !figure.seconds()) continue;
-        ++compared;
-        near += std::abs(*figure.difference()) <= tolerance_percent ? 1 : 0;
+std::string label(Grid& grid, const Cell& cell, const std::string& prefix) {
+    const std::string note = cell.calibrates.empty() ? cell.note : "Calibrated: this cell set " + cell.calibrates + ".";
+    return cell.id.substr(prefix.size()) + (cell.is_input ? " (input)" : "") + (cell.is_estimate ? " (estimate)" : "") +
+           mark(grid, note);
+}
+
+// Adds columns to a grid, but none that would be empty.
+struct Columns {
+    const std::vector<Row>& rows;
+    Grid grid{{}, std::vector<Line>(rows.size()), {}};
+
+    void add_for_rows(const std::string& heading, const std::function<std::string(const Row&)>& text,
+                      std::string_view blank = "") {
+        Line texts;
+        for (const Row& row : rows) texts.push_back(text(row));
+        if (std::ranges::all_of(texts, &std::string::empty)) return;
+        grid.header.push_back(heading);
+        for (size_t n = 0; n < rows.size(); ++n) grid.rows[n].emplace_back(texts[n].empty() ? blank : texts[n]);
     }
-    if (compared == 0) return "";
-    return fmt::format("On {}, {} of {} cycle figures are within {}% of the paper's.", machine, near, compared,
-                       tolerance_percent);
+
+    // From each row's first figure.
+    void add(const std::string& heading, const std::function<std::string(const Figure&)>& text,
+             std::string_view blank = "") {
+        add_for_rows(
+            heading, [&](const Row& row) { return text(row.front()); }, blank);
+    }
+
+    // The different texts, in order.
+    Line distinct(const std::function<std::string(const Figure&)>& text, bool of_all_figures = false) const {
+        Line texts;
+        for (const Row& row : rows)
+            for (const Figure& figure : std::span{row}.first(of_all_figures ? row.size() : 1))
+                if (const std::string one = text(figure); !one.empty() && std::ranges::count(texts, one) == 0)
+                    texts.push_back(one);
+        return texts;
+    }
+};
+
+void add_times(Columns& columns) {
+    const Line clocks =
+        columns.distinct([](const Figure& figure) { return figure.seconds() ? clock_text(figure) : ""; });
+    columns.add(clocks.size() == 1 ? clocks.front() : "time", [&](const Figure& figure) -> std::string {
+        if (!figure.seconds()) return "";
+        return time_text(*figure.seconds()) + (clocks.size() == 1 ? "" : " " + clock_text(figure));
+    });
+}
+
+void add_other_counts(Columns& columns) {
+    Line counts;
+    for (const Row& row : columns.rows)
+        for (const std::string& count : row.front().cell.also_counts)
+            if (std::ranges::count(counts, count) == 0) counts.push_back(count);
+    for (const std::string& count : counts) {
+        columns.add(escaped(count, [](char letter) { return letter == '_' ? " " : ""; }), [&](const Figure& figure) {
+            return figure.also.contains(count) ? number_text(figure.also.at(count)) : "";
+        });
+    }
+    columns.add(
+        "gates", [](const Figure& figure) { return number_text(figure.cell.gates); }, "-");
+}
+
+void add_verdicts(Columns& columns) {
+    const size_t before = columns.grid.header.size();
+    const auto unit = [](const Figure& figure) { return figure.cell.unit; };
+    if (columns.distinct(unit).size() > 1) columns.add("unit", unit);
+    columns.add_for_rows("checked by", [](const Row& row) {
+        return std::ranges::all_of(row, &Figure::is_right) ? row.front().checked_by : "WRONG";
+    });
+    const auto leaks = [](const Row& row) {
+        std::optional<std::set<LeakKind>> all = row.front().leaks;
+        for (const Figure& figure : row)
+            if (all && figure.leaks) all->insert(figure.leaks->begin(), figure.leaks->end());
+        return leaks_text(all);
+    };
+    columns.add_for_rows("leaks", leaks, "-");
+    columns.grid.last_words = columns.grid.header.size() - before;
+}
+
+// Of each row's first figure, by machine.
+std::string agreement(const Report& report) {
+    struct Score {
+        size_t compared = 0, near = 0, limited = 0, within = 0;
+    };
+    std::map<std::string, Score> scores;
+    for (const MeasuredTable& table : report.tables) {
+        for (const Row& row : table.rows) {
+            const Figure& figure = row.front();
+            Score& score = scores[figure.machine];
+            score.compared += figure.reproduces_cycles() ? 1 : 0;
+            score.near += figure.reproduces_cycles() && std::abs(*figure.difference()) <= tolerance_percent ? 1 : 0;
+            score.limited += figure.cell.at_most ? 1 : 0;
+            score.within += figure.cell.at_most && !figure.is_over_limit() ? 1 : 0;
+        }
+    }
+    std::string text;
+    for (const UsedMachine& used : report.machines) {
+        const std::string& machine = used.config.name();
+        const Score& score = scores[machine];
+        if (score.compared > 0) {
+            text += fmt::format(" On {}, {} of {} cycle figures are within {}% of the paper's.", machine, score.near,
+                                score.compared, tolerance_percent);
+        }
+        if (score.limited > 0)
+            text += fmt::format(" On {}, {} of {} figures keep to their limit.", machine, score.within, score.limited);
+    }
+    return text;
 }
 
 } // namespace
 
-// The first machine gets the full comparison, and the others their figure alone.
+// A row's first machine gets the full comparison, and the others their figure alone.
 Grid lay_out(const MeasuredTable& table) {
-    const Figure& sample = table.rows.front().front();
-    Grid grid{{table.prefix, "paper", table.machines.front(), "off by", "range"}, {}, {}};
-    if (sample.seconds()) grid.header.push_back(fmt::format("at {:g} MHz", double(sample.clock_hz) / 1e6));
-    grid.header.insert(grid.header.end(), table.machines.begin() + 1, table.machines.end());
-    grid.header.insert(grid.header.end(), {"checked by", "leaks"});
+    Columns columns{table.rows};
+    columns.add(table.prefix, [&](const Figure& figure) { return label(columns.grid, figure.cell, table.prefix); });
+    const auto machine = [](const Figure& figure) {
+        return std::string{trimmed(fmt::format("{} {}", figure.machine, fmt::join(figure.cell.settings, " ")))};
+    };
+    const bool has_one_machine = columns.distinct(machine).size() == 1;
+    if (!has_one_machine) columns.add("machine", machine);
+    columns.grid.first_words = columns.grid.header.size();
 
-    for (const std::vector<Figure>& row : table.rows) {
-        const Figure& first = row.front();
-        const Cell& cell = first.cell;
-        const std::string note =
-            cell.calibrates.empty() ? cell.note : "Calibrated: this cell set " + cell.calibrates + ".";
-        Line line{cell.id.substr(table.prefix.size()) + mark(grid, note), cell.paper ? grouped(*cell.paper) : "-"};
-        for (const std::string& machine : table.machines) {
-            const auto figure = std::ranges::find(row, machine, &Figure::machine);
-            const bool ran = figure != row.end();
-            line.push_back(ran ? grouped(figure->measured) : "-");
-            if (machine != table.machines.front()) continue;
-            line.insert(line.end(), {ran ? difference_text(first) : "", ran ? range_text(first) : ""});
-            if (first.seconds()) line.push_back(ran ? time_text(*first.seconds()) : "");
-        }
-        line.push_back(std::ranges::all_of(row, &Figure::is_right) ? first.checked_by : "WRONG");
-        std::set<LeakKind> leaks;
-        for (const Figure& figure : row) leaks.insert(figure.leaks.begin(), figure.leaks.end());
-        line.push_back(leaks_text(leaks));
-        grid.rows.push_back(std::move(line));
+    columns.add(
+        "paper", [](const Figure& figure) { return number_text(figure.cell.paper); }, "-");
+    columns.add("at most", [](const Figure& figure) { return number_text(figure.cell.at_most); });
+    columns.add(has_one_machine ? machine(table.rows.front().front()) : "measured", [](const Figure& figure) {
+        return (figure.is_over_limit() ? "OVER " : "") + number_text(figure.measured);
+    });
+    columns.add("off by", difference_text);
+    columns.add("gain", gain_text);
+    columns.add("range", range_text);
+    add_times(columns);
+    add_other_counts(columns);
+    for (const std::string& twin : columns.distinct(&Figure::machine, true)) {
+        const auto on_twin = [&](const Row& row) {
+            const auto found = std::ranges::find(row.begin() + 1, row.end(), twin, &Figure::machine);
+            return found == row.end() ? "" : number_text(found->measured);
+        };
+        columns.add_for_rows(twin, on_twin, "-");
     }
-    return grid;
+    add_verdicts(columns);
+    return columns.grid;
 }
 
 std::string settings_text(const MachineConfig& machine, const MachineConfig* other) {
@@ -128,13 +241,9 @@ std::vector<std::string> conclusion(const Report& report) {
 
     const std::vector<Figure> figures = report.figures();
     const auto wrong = std::ranges::count(figures, false, &Figure::is_right);
-    std::string verdict = wrong == 0 ? "Every output was checked and is right."
-                                     : fmt::format("{} figures come from runs whose output is WRONG.", wrong);
-    for (const UsedMachine& used : report.machines) {
-        const auto leads = [&](const MeasuredTable& table) { return table.machines.front() == used.config.name(); };
-        if (std::ranges::any_of(report.tables, leads)) verdict += " " + agreement(figures, used.config.name());
-    }
-    paragraphs.emplace_back(trimmed(verdict));
+    const std::string verdict = wrong == 0 ? "Every output was checked and is right."
+                                           : fmt::format("{} figures come from runs whose output is WRONG.", wrong);
+    paragraphs.push_back(verdict + agreement(report));
     return paragraphs;
 }
 

@@ -15,9 +15,10 @@ struct Grid {
     std::vector<Line> rows;
     std::vector<std::string> notes; // each starts with the mark that its rows have
     size_t last_words = 2;          // how many columns at the right hold no numbers
+    size_t first_words = 1;         // and at the left
 
     // Numbers stand to the right.
-    bool is_number(size_t column) const { return column > 0 && column + last_words < header.size(); }
+    bool is_number(size_t column) const { return column >= first_words && column + last_words < header.size(); }
 };
 
 // Tables between paragraphs.

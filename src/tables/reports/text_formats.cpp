@@ -75,6 +75,11 @@ std::string csv(std::string_view text) {
     return (is_formula ? "\"'" : "\"") + escaped(text, [](char letter) { return letter == '"' ? "\"\"" : ""; }) + '"';
 }
 
+// With all its digits, and whole numbers without an exponent.
+std::string plain(std::optional<double> value) {
+    return value ? fmt::format("{}", *value) : "";
+}
+
 using Escape = std::string (*)(std::string_view);
 
 std::string joined(Line line, Escape escape, std::string_view separator) {
@@ -147,18 +152,40 @@ std::string as_csv(const Comparison& comparison) {
 }
 
 std::string as_csv(const Report& report) {
-    std::string text =
+    const Line other_counts{"code_bytes", "data_bytes", "stack_bytes", "scratchpad_bytes", "accesses"};
+    std::string text = fmt::format(
         "id,machine,paper,measured,unit,difference_percent,least,most,samples,seconds,checked_by,correct,leaks,"
-        "role,note,seed,compiler,flags,settings\n";
+        "role,note,seed,compiler,flags,settings,set,estimate,at_most,gates,{}\n",
+        fmt::join(other_counts, ","));
     for (const Figure& figure : report.figures()) {
         const Cell& cell = figure.cell;
         const UsedMachine& used = report.machine(figure.machine);
-        text += fmt::format("{},{},{},{},{},{},{},{},{},{},{},{},{},{},{},{},{}\n", cell.id, csv(figure.machine),
-                            cell.paper ? std::to_string(*cell.paper) : "", figure.measured, cell.unit,
-                            cell.paper ? fmt::format("{:.1f}", *figure.difference()) : "", figure.least, figure.most,
-                            figure.samples, figure.seconds() ? fmt::format("{}", *figure.seconds()) : "",
-                            figure.checked_by, figure.is_right, leaks_text(figure.leaks), figure.role(), csv(cell.note),
-                            report.seed, joined({used.compiler, used.flags, settings_text(used.config)}, csv, ","));
+        Line line{cell.id,
+                  csv(figure.machine),
+                  plain(cell.paper),
+                  plain(figure.measured),
+                  cell.unit,
+                  cell.paper ? fmt::format("{:.1f}", *figure.difference()) : "",
+                  plain(figure.least),
+                  plain(figure.most),
+                  plain(figure.samples),
+                  plain(figure.seconds()),
+                  csv(figure.checked_by),
+                  fmt::to_string(figure.is_right),
+                  leaks_text(figure.leaks),
+                  std::string{figure.role()},
+                  csv(cell.note),
+                  fmt::to_string(report.seed),
+                  csv(used.compiler),
+                  csv(used.flags),
+                  csv(settings_text(used.config)),
+                  csv(fmt::to_string(fmt::join(cell.settings, " "))),
+                  fmt::to_string(cell.is_estimate),
+                  plain(cell.at_most),
+                  plain(cell.gates)};
+        for (const std::string& count : other_counts)
+            line.push_back(figure.also.contains(count) ? plain(figure.also.at(count)) : "");
+        text += fmt::format("{}\n", fmt::join(line, ","));
     }
     return text;
 }

@@ -1,0 +1,155 @@
+#include "tables/workloads.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+#include <mutex>
+#include <numeric>
+#include <thread>
+
+namespace pzsim::tables {
+namespace {
+
+// For variants that are not constant-time.
+constexpr unsigned varying_samples = 4;
+
+// Calls work(0) to work(count - 1), and passes on the error of the lowest that fails.
+void in_parallel(size_t count, const Request& request, const std::function<void(size_t)>& work) {
+    std::mutex mutex;
+    size_t started = 0, done = 0;
+    std::map<size_t, std::exception_ptr> failures;
+    const auto worker = [&] {
+        std::unique_lock lock{mutex};
+        while (started < count && failures.empty()) {
+            const size_t n = started++;
+            lock.unlock();
+            try {
+                work(n);
+                lock.lock();
+            } catch (...) {
+                lock.lock();
+                failures[n] = std::current_exception();
+            }
+            request.progress(++done, count);
+        }
+    };
+    {
+        const size_t jobs = request.jobs == 0 ? std::thread::hardware_concurrency() : request.jobs;
+        std::vector<std::jthread> others;
+        while (others.size() + 1 < std::min(jobs, count)) others.emplace_back(worker);
+        worker();
+    }
+    if (!failures.empty()) std::rethrow_exception(failures.begin()->second);
+}
+
+std::string key(const Cell& cell, const MachineConfig& machine) {
+    return fmt::format("{} {} {} {} {} {} {} {}", cell.kernel, cell.variant, cell.shape, cell.decrypts, cell.program,
+                       cell.samples, fmt::join(cell.settings, " "), machine.name());
+}
+
+double mean(const std::vector<double>& values, const std::string& count) {
+    const double exact = std::reduce(values.begin(), values.end()) / double(values.size());
+    return count == "ipc" || count == "seconds" ? exact : std::round(exact);
+}
+
+} // namespace
+
+uint64_t clock_of(const Cell& cell, const MachineConfig& machine) {
+    return cell.clock_hz != 0 ? cell.clock_hz : uint64_t(*machine.number("core.clock_hz"));
+}
+
+std::string Workloads::add(const Cell& cell, const MachineConfig& machine, const std::string& count) {
+    Workload fresh{cell, machine, cell.checked_by};
+    if (cell.program.empty()) {
+        const Kernel kernel = find_kernel(cell.kernel);
+        const Variant& variant = kernel.variant(cell.variant);
+        if (std::string problem = obstacle(kernel, variant, machine); !problem.empty()) return problem;
+        fresh.checked_by = kernel.checked_by;
+        fresh.protection = variant.protection;
+    } else if (std::string problem = program_obstacle(cell.program, machine); !problem.empty()) {
+        return problem;
+    }
+    const bool is_steady = !cell.program.empty() || fresh.protection == Protection::ConstantTime;
+    fresh.samples.resize(cell.samples != 0 ? cell.samples : is_steady ? 1 : varying_samples);
+
+    Workload& workload = workloads_.try_emplace(key(cell, machine), std::move(fresh)).first->second;
+    if (!cell.measure.empty() && std::ranges::count(workload.measure, cell.measure) == 0)
+        workload.measure.push_back(cell.measure);
+    if (count == "accesses") workload.counts_accesses = true;
+    return "";
+}
+
+void Workloads::run(const Request& request) {
+    std::vector<std::pair<Workload*, unsigned>> runs;
+    for (auto& entry : workloads_)
+        for (unsigned sample = 0; sample < entry.second.samples.size(); ++sample)
+            runs.emplace_back(&entry.second, sample);
+    in_parallel(runs.size(), request, [&](size_t n) { runs[n].first->run_sample(runs[n].second, request); });
+}
+
+// A sample's inputs are the same for every variant and machine.
+void Workloads::Workload::run_sample(unsigned sample, const Request& request) {
+    RunSettings settings{request.engine, request.max_cycles, measure};
+    if (!cell.program.empty()) {
+        samples[sample] = run_program(machine, cell.program, cell.prints, settings);
+        return;
+    }
+    Random random{request.seed, sample};
+    const Kernel kernel = find_kernel(cell.kernel);
+    const Task task = kernel.task(kernel.random_inputs(cell.shape, random), cell.decrypts);
+    const Code code = Code::bundled(kernel, kernel.variant(cell.variant), machine);
+    settings.counts_accesses = counts_accesses;
+    if (sample == 0) {
+        footprint = code.footprint;
+        has_secrets = settings.checks_leaks =
+            std::ranges::any_of(task.inputs, [](const Operand& input) { return input.placement != Placement::Public; });
+    }
+    samples[sample] = run_kernel(machine, code, task, settings);
+}
+
+std::vector<double> Workloads::Workload::values(const Cell& of, const std::string& count) const {
+    std::vector<double> result;
+    for (const KernelRun& run : samples) {
+        const Region& region = of.measure.empty() ? run.kernel : run.regions.at(of.measure);
+        const auto each_call = [&](uint64_t total) { return std::round(double(total) / double(region.calls)); };
+        std::map<std::string, double> counts{{"cycles", each_call(region.cycles)},
+                                             {"instructions", each_call(region.instructions)},
+                                             {"seconds", each_call(region.cycles) / double(clock_of(of, machine))},
+                                             {"ipc", double(region.instructions) / double(region.cycles)},
+                                             {"calls", region.calls},
+                                             {"total_cycles", region.cycles},
+                                             {"scratchpad_bytes", run.scratchpad_bytes},
+                                             {"stack_bytes", run.stack_bytes}};
+        if (cell.program.empty()) counts["accesses"] = double(run.accesses);
+        if (footprint) counts.insert({{"code_bytes", footprint->code_bytes}, {"data_bytes", footprint->data_bytes}});
+        if (!counts.contains(count))
+            throw Error{fmt::format("the cell {} has no count '{}'; docs/tables.md lists them", of.id, count)};
+        result.push_back(counts.at(count));
+    }
+    return result;
+}
+
+Figure Workloads::figure(const Cell& cell, const MachineConfig& machine, const std::string& count) const {
+    const Workload& workload = workloads_.at(key(cell, machine));
+    const std::vector<double> values = workload.values(cell, count);
+    Figure figure{.cell = cell,
+                  .machine = machine.name(),
+                  .clock_hz = clock_of(cell, machine),
+                  .measured = mean(values, count),
+                  .least = std::ranges::min(values),
+                  .most = std::ranges::max(values),
+                  .samples = unsigned(values.size()),
+                  .checked_by = workload.checked_by,
+                  .is_right = std::ranges::all_of(workload.samples, &KernelRun::is_right)};
+    if (!workload.has_secrets) return figure;
+    std::set<LeakKind>& leaks = figure.leaks.emplace();
+    for (const Finding& finding : workload.samples.front().findings) leaks.insert(finding.kind);
+    const bool leaves_zone = leaks.contains(LeakKind::Escape) || leaks.contains(LeakKind::Residue);
+    figure.leaks_more_than_promised = workload.protection == Protection::ConstantTime
+                                          ? !leaks.empty()
+                                          : workload.protection == Protection::Isolated && leaves_zone;
+    return figure;
+}
+
+} // namespace pzsim::tables
