@@ -302,6 +302,7 @@ public:
 
 private:
     friend class LeakCheck;
+    friend struct MachineAccess;
     struct Parts;
     std::unique_ptr<Parts> parts_;
 };

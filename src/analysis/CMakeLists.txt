@@ -8,7 +8,8 @@ add_library(pzsim_analysis STATIC
   secrets/mask_rules.cpp
   secrets/shadow_pass.cpp
   secrets/tracker.cpp
-  source_map.cpp)
+  source_map.cpp
+  trace/stage_tracker.cpp)
 # libdw is loaded when it is first needed, so only its headers are used here.
 pkg_check_modules(libdw REQUIRED libdw)
 target_include_directories(pzsim_analysis PRIVATE ${libdw_INCLUDE_DIRS})

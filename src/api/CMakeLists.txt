@@ -5,6 +5,7 @@ add_library(pzsim_library STATIC
   firmware.cpp
   leak_check.cpp
   machine.cpp
+  pipeline_observer.cpp
   platform.cpp
   running.cpp
   machine_config.cpp)

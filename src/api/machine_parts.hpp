@@ -82,4 +82,9 @@ struct Machine::Parts {
     bool was_cut_short = false; // by an exception from the console or a trace
 };
 
+struct MachineAccess {
+    using Parts = Machine::Parts;
+    static Parts& parts_of(const Machine& machine) { return *machine.parts_; }
+};
+
 } // namespace pzsim

@@ -137,7 +137,7 @@ void CachedFetch::advance(Stall fetched) {
         squash(config_, fetch_, config_.decode_stage + 1 - guess, config_.decode_stage, decoding_->redirect_cause);
 }
 
-void CachedFetch::end_cycle(const BackCycle& back, bool execute_is_held) {
+bool CachedFetch::end_cycle(const BackCycle& back, bool execute_is_held) {
     const unsigned decode = config_.decode_stage;
     Stall waiting = decode_hazard();
     if (fetch_.latches[decode] == Stall::None && decoding_ == nullptr) waiting = lookup_cause();
@@ -150,13 +150,17 @@ void CachedFetch::end_cycle(const BackCycle& back, bool execute_is_held) {
     if (executing_ != nullptr && executing_->stop_fetch == StopFetch::InExecute) stop_behind(config_.execute_stage);
     if (fetch_.is_stopped && !back.redirects() && fetched == Stall::None) fetched = Stall::Trap;
 
-    if (advances) return advance(fetched);
+    if (advances) {
+        advance(fetched);
+        return true;
+    }
     if (!execute_is_held && config_.decode_lead() > 0) squash(config_, fetch_, decode + 1, decode + 1, waiting);
     if (back.redirects()) fetch_.latches[0] = state_.wrong_path;
     if (refill_cycles_ > 0) {
         squash(config_, fetch_, 0, decode, Stall::InstructionCache);
         block(fetch_, refill_cycles_, Stall::InstructionCache);
     }
+    return false;
 }
 
 void CachedFetch::restart(const PipelineConfig& config, CachedFetchState& fetch, unsigned bubbles, Stall cause) {

@@ -19,8 +19,8 @@ public:
     const InstructionTiming* executing() const { return executing_; }
     Stall bubble_cause() const;
     Guess executing_guess() const { return config_.decode_lead() > 0 ? fetch_.execute_guess : fetch_.decode_guess; }
-    // Comes before the later stages move. If they turn fetch, restart() follows.
-    void end_cycle(const BackCycle& back, bool execute_is_held);
+    // Comes before the later stages move. If they turn fetch, restart() follows. Returns whether its stages move.
+    bool end_cycle(const BackCycle& back, bool execute_is_held);
 
     // Fetch goes on at the next instruction to execute, which is `bubbles` cycles late.
     static void restart(const PipelineConfig& config, CachedFetchState& fetch, unsigned bubbles, Stall cause);

@@ -55,24 +55,26 @@ PipelineState Pipeline::reset() const {
     return state;
 }
 
-Stall Pipeline::step(PipelineState& state, const InstructionTiming& next, RunTimeData& data) const {
+Stall Pipeline::step(PipelineState& state, const InstructionTiming& next, RunTimeData& data, Movement* movement) const {
     const PipelineConfig& config = *config_;
     const BackCycle back = back_.begin_cycle(state);
     ExecuteStage execute{config, back_, state, data};
     Stall cause = state.wrong_path;
     Guess guess = no_guess;
+    bool fetch_moves = false;
     if (config.icache) {
         CachedFetch fetch{config, back_, state, next, data};
         cause = execute.step(fetch.executing(), fetch.bubble_cause(), back);
         guess = fetch.executing_guess();
         if (state.wrong_path == Stall::DataCache && fetch.executing() != nullptr && !execute.is_held())
             execute.resolve_replayed(*fetch.executing(), guess);
-        fetch.end_cycle(back, execute.is_held());
+        fetch_moves = fetch.end_cycle(back, execute.is_held());
     } else if (state.wrong_path == Stall::None) {
         // Without a cache, what lies on a wrong path can't matter.
         cause =
             config.has_fetch_queue() ? step_queue(state, next, execute, back) : execute.step(&next, Stall::None, back);
     }
+    if (movement != nullptr) *movement = {fetch_moves, !execute.is_held()};
     if (cause == Stall::None && next.flow != Flow::Onward) {
         const Predictor predictor{config.predictor, data};
         state.guess = config.icache && next.flow != Flow::IndirectJump ? guess : predictor.guess(next);

@@ -14,6 +14,12 @@ namespace pzsim {
 
 class ExecuteStage;
 
+// Which stages pass on what they hold at the end of a cycle.
+struct Movement {
+    bool fetch_moves = false; // only behind an instruction cache
+    bool execute_moves = false;
+};
+
 class Pipeline {
 public:
     explicit Pipeline(PipelineConfig config);
@@ -32,6 +38,10 @@ public:
     Stall tick(PipelineState& state, const InstructionTiming& next, RunTimeData& data) const {
         return next.is_simple && state.bubbles == 0 && BackEnd::is_idle(state) ? Stall::None : step(state, next, data);
     }
+    // The same without the short cut, for an observer.
+    Stall step(PipelineState& state, const InstructionTiming& next, RunTimeData& data,
+               Movement* movement = nullptr) const;
+    const BackEnd& back_end() const { return back_; }
     void complete(PipelineState& state, const InstructionTiming& executed, bool jumped, RunTimeData& data) const {
         if (jumped || !executed.is_simple) resolve(state, executed, jumped, data);
     }
@@ -48,7 +58,6 @@ public:
     unsigned cycles_to_retire(PipelineState state) const;
 
 private:
-    Stall step(PipelineState& state, const InstructionTiming& next, RunTimeData& data) const;
     Stall step_queue(PipelineState& state, const InstructionTiming& next, ExecuteStage& execute,
                      const BackCycle& back) const;
     void end_back_cycle(PipelineState& state, const BackCycle& back) const;
