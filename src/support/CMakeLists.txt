@@ -1,4 +1,5 @@
 add_library(pzsim_support STATIC
+  escaping.cpp
   input_file.cpp
   mapping.cpp
   output_file.cpp

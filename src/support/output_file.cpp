@@ -6,7 +6,7 @@
 #include <unistd.h>
 
 #include <filesystem>
-#include <fstream>
+#include <utility>
 
 namespace pzsim {
 namespace {
@@ -40,16 +40,33 @@ void check_output_file(const std::string& path) {
 }
 
 void write_output_file(const std::string& path, std::string_view bytes) {
-    check_output_file(path);
-    const fs::path target = is_special(path) ? fs::path{path} : link_target(path);
-    const fs::path draft = is_special(path) ? target : fs::path{fmt::format("{}.{}.part", target.string(), gettid())};
-    std::ofstream file{draft, std::ios::binary};
-    file << bytes;
-    file.close();
-    if (file && (draft == target || std::rename(draft.c_str(), target.c_str()) == 0)) return;
-    const int cause = errno;
-    if (draft != target) std::remove(draft.c_str());
-    throw write_error(path, cause);
+    DraftFile file{path};
+    file.write(bytes);
+    file.commit();
+}
+
+DraftFile::DraftFile(std::string path) : path_(std::move(path)) {
+    check_output_file(path_);
+    target_ = is_special(path_) ? path_ : link_target(path_).string();
+    draft_ = is_special(path_) ? target_ : fmt::format("{}.{}.part", target_, gettid());
+    file_ = std::fopen(draft_.c_str(), "wbe");
+    if (file_ == nullptr) throw write_error(path_, errno);
+}
+
+DraftFile::~DraftFile() {
+    if (file_ != nullptr) std::fclose(file_);
+    if (draft_ != target_) std::remove(draft_.c_str());
+}
+
+void DraftFile::write(std::string_view bytes) {
+    if (!bytes.empty() && std::fwrite(bytes.data(), bytes.size(), 1, file_) != 1) throw write_error(path_, errno);
+}
+
+void DraftFile::commit() {
+    if (std::fclose(std::exchange(file_, nullptr)) != 0 ||
+        (draft_ != target_ && std::rename(draft_.c_str(), target_.c_str()) != 0))
+        throw write_error(path_, errno);
+    draft_ = target_;
 }
 
 } // namespace pzsim

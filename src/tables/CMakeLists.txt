@@ -11,9 +11,11 @@ add_library(pzsim_tables STATIC
   oracles/pairing.cpp
   oracles/prime_curve.cpp
   paper.cpp
+  parallel.cpp
   report.cpp
   reports/html.cpp
   reports/layout.cpp
+  reports/page.cpp
   reports/text_formats.cpp
   runner.cpp
   values.cpp

@@ -176,4 +176,12 @@ Report measure_tables(const Request& request) {
     return report;
 }
 
+Figure measure_cell(const Request& request, const std::vector<Table>& all_tables, const Cell& cell) {
+    Measurement measurement{request, all_tables};
+    const std::string name = measurement.machines_of(cell).front();
+    if (const std::string reason = measurement.plan(cell, name); !reason.empty()) throw Error{reason};
+    measurement.run();
+    return measurement.figure(cell, name);
+}
+
 } // namespace pzsim::tables

@@ -77,5 +77,7 @@ struct Request {
 };
 
 Report measure_tables(const Request& request);
+// One cell alone, on the request's machine or else on the cell's first. Throws Error if it can't run there.
+Figure measure_cell(const Request& request, const std::vector<Table>& all_tables, const Cell& cell);
 
 } // namespace pzsim::tables

@@ -1,47 +1,18 @@
 #include "tables/workloads.hpp"
 
+#include "tables/parallel.hpp"
+
 #include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>
-#include <mutex>
 #include <numeric>
-#include <thread>
 
 namespace pzsim::tables {
 namespace {
 
 // For variants that are not constant-time.
 constexpr unsigned varying_samples = 4;
-
-// Calls work(0) to work(count - 1), and passes on the error of the lowest that fails.
-void in_parallel(size_t count, const Request& request, const std::function<void(size_t)>& work) {
-    std::mutex mutex;
-    size_t started = 0, done = 0;
-    std::map<size_t, std::exception_ptr> failures;
-    const auto worker = [&] {
-        std::unique_lock lock{mutex};
-        while (started < count && failures.empty()) {
-            const size_t n = started++;
-            lock.unlock();
-            try {
-                work(n);
-                lock.lock();
-            } catch (...) {
-                lock.lock();
-                failures[n] = std::current_exception();
-            }
-            request.progress(++done, count);
-        }
-    };
-    {
-        const size_t jobs = request.jobs == 0 ? std::thread::hardware_concurrency() : request.jobs;
-        std::vector<std::jthread> others;
-        while (others.size() + 1 < std::min(jobs, count)) others.emplace_back(worker);
-        worker();
-    }
-    if (!failures.empty()) std::rethrow_exception(failures.begin()->second);
-}
 
 std::string key(const Cell& cell, const MachineConfig& machine) {
     return fmt::format("{} {} {} {} {} {} {} {}", cell.kernel, cell.variant, cell.shape, cell.decrypts, cell.program,

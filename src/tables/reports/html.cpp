@@ -1,6 +1,7 @@
+#include "support/escaping.hpp"
 #include "support/text.hpp"
 #include "tables/reports/formats.hpp"
-#include "tables/reports/layout.hpp"
+#include "tables/reports/page.hpp"
 
 #include <fmt/format.h>
 
@@ -10,52 +11,14 @@
 namespace pzsim::tables {
 namespace {
 
-constexpr std::string_view head = R"(<!DOCTYPE html>
-<html lang="en">
-<meta charset="utf-8">
-<meta name="viewport" content="width=device-width, initial-scale=1">
-<title>pzsim: paper against measured</title>
-<style>
-:root { color-scheme: light dark; --paper: #8b929c; --machine-0: #1f77d0; --machine-1: #e08a1e; --faint: #8884;
-  --machine-2: #2e9e6b; --machine-3: #c8508c; --machine-4: #8565d6; --machine-5: #19a5b5; --machine-6: #d1493f; --machine-7: #96922a; }
-body { font: 15px/1.5 system-ui, sans-serif; max-width: 68rem; margin: 2rem auto; padding: 0 1rem; }
-h2 { font-size: 1.15rem; margin-top: 2.5rem; }
-.scroll { overflow-x: auto; }
-table { border-collapse: collapse; width: 100%; font-variant-numeric: tabular-nums; white-space: nowrap; }
-th, td { padding: .25rem .6rem; text-align: left; border-bottom: 1px solid var(--faint); }
-.number { text-align: right; }
-.bars { width: 22%; min-width: 8rem; }
-.bars div { height: 5px; margin: 1px 0; }
-.key { display: inline-block; width: .8em; height: .8em; margin: 0 .3em 0 1em; }
-.small { font-size: .87rem; margin: .5rem 0; overflow-wrap: anywhere; }
-svg { width: 100%; max-width: 46rem; font-size: 12px; fill: currentColor; }
-svg line { stroke: var(--faint); }
-</style>
-<h1>Paper against measured</h1>
-)";
-
-std::string html(std::string_view text) {
-    return escaped(text, [](char letter) {
-        return std::string_view{"&<>\"'"}.find(letter) == std::string_view::npos ? ""
-                                                                                 : fmt::format("&#{};", int{letter});
-    });
-}
-
-std::string paragraphs(const std::vector<std::string>& texts, std::string_view style) {
-    std::string result;
-    for (const std::string& text : texts) result += fmt::format("<p class=\"{}\">{}</p>\n", style, html(text));
-    return result;
-}
-
 std::string colour(const Report& report, const std::string& machine) {
-    return fmt::format("var(--machine-{})", (&report.machine(machine) - report.machines.data()) % 8);
+    return series_colour(size_t(&report.machine(machine) - report.machines.data()));
 }
 
 std::string legend(const Report& report) {
-    constexpr auto key = R"(<span class="key" style="background: {}"></span>{})";
-    std::string text = fmt::format(key, "var(--paper)", "paper");
+    std::string text = legend_key("var(--paper)", "paper");
     for (const UsedMachine& used : report.machines)
-        text += fmt::format(key, colour(report, used.config.name()), html(used.config.name()));
+        text += legend_key(colour(report, used.config.name()), used.config.name());
     return "<p>" + text + "</p>\n";
 }
 
@@ -120,26 +83,17 @@ std::string bars(const Report& report, const MeasuredTable& table, const std::ve
     return text;
 }
 
-std::string table_row(const Grid& grid, const Line& line, std::string_view tag, const std::string& chart) {
-    std::string text = "<tr>";
-    for (size_t n = 0; n < line.size(); ++n)
-        text += fmt::format("<{0}{1}>{2}</{0}>", tag, grid.is_number(n) ? " class=\"number\"" : "", html(line[n]));
-    return text + fmt::format("<{0} class=\"bars\">{1}</{0}></tr>\n", tag, chart);
-}
-
 } // namespace
 
 std::string as_html(const Report& report) {
-    std::string page = std::string{head} + paragraphs(conclusion(report), "") + overview(report) + legend(report);
+    std::string page = page_head("Paper against measured") + html_paragraphs(conclusion(report), "") +
+                       overview(report) + legend(report);
     for (const MeasuredTable& table : report.tables) {
-        const Grid grid = lay_out(table);
-        page += fmt::format("<h2>{}</h2>\n<div class=\"scroll\"><table>\n", html(table.title));
-        page += table_row(grid, grid.header, "th", "");
-        for (size_t n = 0; n < grid.rows.size(); ++n)
-            page += table_row(grid, grid.rows[n], "td", bars(report, table, table.rows[n]));
-        page += "</table></div>\n" + paragraphs(grid.notes, "small");
+        std::vector<std::string> charts;
+        for (const std::vector<Figure>& row : table.rows) charts.push_back(bars(report, table, row));
+        page += fmt::format("<h2>{}</h2>\n", html(table.title)) + html_table(lay_out(table), charts);
     }
-    return page + "<h2>How these figures were made</h2>\n" + paragraphs(preamble(report), "small") + "</html>\n";
+    return page + "<h2>How these figures were made</h2>\n" + html_paragraphs(preamble(report), "small") + "</html>\n";
 }
 
 } // namespace pzsim::tables

@@ -1,5 +1,6 @@
 #include "tables/reports/layout.hpp"
 
+#include "support/escaping.hpp"
 #include "support/text.hpp"
 
 #include <fmt/format.h>
@@ -245,15 +246,6 @@ std::vector<std::string> conclusion(const Report& report) {
                                            : fmt::format("{} figures come from runs whose output is WRONG.", wrong);
     paragraphs.push_back(verdict + agreement(report));
     return paragraphs;
-}
-
-std::string escaped(std::string_view text, const std::function<std::string(char)>& escape) {
-    std::string result;
-    for (const char letter : text) {
-        const std::string replacement = escape(letter);
-        result += replacement.empty() ? std::string(1, letter) : replacement;
-    }
-    return result;
 }
 
 } // namespace pzsim::tables

@@ -38,7 +38,4 @@ std::vector<std::string> conclusion(const Report& report);
 // KEY=VALUE for each setting, or for the zone's and those that differ from `other`'s.
 std::string settings_text(const MachineConfig& machine, const MachineConfig* other = nullptr);
 
-// Replaces each letter for which `escape` returns something.
-std::string escaped(std::string_view text, const std::function<std::string(char)>& escape);
-
 } // namespace pzsim::tables

@@ -1,4 +1,5 @@
 // The report for a terminal, and as Markdown, LaTeX and CSV.
+#include "support/escaping.hpp"
 #include "tables/reports/formats.hpp"
 #include "tables/reports/layout.hpp"
 
@@ -67,12 +68,6 @@ std::string latex(std::string_view text) {
             return std::string_view{"#$%&_{}"}.find(letter) == std::string_view::npos ? "" : std::string{'\\', letter};
         }
     });
-}
-
-std::string csv(std::string_view text) {
-    // A spreadsheet would take these for the start of a formula.
-    const bool is_formula = text.find_first_of("=+-@\t\r") == 0;
-    return (is_formula ? "\"'" : "\"") + escaped(text, [](char letter) { return letter == '"' ? "\"\"" : ""; }) + '"';
 }
 
 // With all its digits, and whole numbers without an exponent.
