@@ -1,5 +1,11 @@
 # The instruction sets see the public headers and nothing of src/.
 add_library(pzsim_isa STATIC
+  or1k/arithmetic.cpp
+  or1k/core.cpp
+  or1k/special_registers.cpp
+  or1k/system.cpp
+  or1k/tick_timer.cpp
+  or1k/transfers.cpp
   rv32/atomics.cpp
   rv32/base.cpp
   rv32/bit_manipulation.cpp

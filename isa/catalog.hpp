@@ -11,11 +11,14 @@ extern const Core core;
 namespace xtensa {
 extern const Core core;
 }
+namespace or1k {
+extern const Core core;
+}
 namespace zone {
 extern const pz_extension extension;
 }
 
-inline constexpr std::array built_in_cores{&rv32::core, &xtensa::core};
+inline constexpr std::array built_in_cores{&rv32::core, &xtensa::core, &or1k::core};
 
 // Each is switched on by its setting NAME.enabled.
 inline constexpr std::array built_in_extensions{&zone::extension};

@@ -24,6 +24,13 @@ struct CoreSetting {
     uint32_t most;
 };
 
+// A register of the architecture that the core does not keep as such. The library reads and writes it by name.
+struct RegisterView {
+    std::string_view name;
+    uop::U32 (*read)(uop::Builder& b);
+    void (*write)(uop::Builder& b, uop::U32 value);
+};
+
 struct Core {
     std::string_view name; // as in pz_extension::cores
     uint16_t elf_machine;
@@ -70,6 +77,16 @@ struct Core {
     uint16_t argument_count = 0;
     // A bit for each line that devices can drive.
     uint32_t interrupt_lines = 0;
+    // The first of the two general registers that take a function's result, if that is not `first_argument`.
+    std::optional<uint16_t> first_result{};
+    // Of data and of instructions, which then all have 4 bytes.
+    bool is_big_endian = false;
+    // The length of the instruction that still executes after each one with the timing of a branch or a jump. It is not
+    // interrupted, and is illegal if it jumps itself.
+    uint16_t delay_slot_bytes = 0;
+    // What instructions set in passing. No instruction waits for these, and Machine::call() restores them.
+    std::span<const std::string_view> flag_registers{};
+    std::span<const RegisterView> views{};
 };
 
 } // namespace pzsim

@@ -96,7 +96,9 @@ typedef enum pz_service {
     PZ_SERVICE_READ_PMP,        /* (CSR number) a register of RISC-V's physical memory protection */
     PZ_SERVICE_WRITE_PMP,       /* (CSR number, value, the number of entries that exist) */
     PZ_SERVICE_SET_TASK,        /* (task) tells the zone's guard who runs; gives 0 if this mode may not */
-    PZ_SERVICE_SET_OWNER        /* (task) likewise, who has an exclusive zone */
+    PZ_SERVICE_SET_OWNER,       /* (task) likewise, who has an exclusive zone */
+    PZ_SERVICE_IN_DELAY_SLOT,   /* () whether this instruction, or the one that has trapped, follows a jump */
+    PZ_SERVICE_PRINT            /* (byte) writes it to the console */
 } pz_service;
 
 /* Host code for what micro-ops can't say. It must compute its outputs from its inputs alone, on any thread. */
@@ -111,7 +113,8 @@ typedef struct pz_builder {
     pz_value (*read)(void* context, pz_register source, uint32_t part);
     void (*write)(void* context, pz_register target, uint32_t part, pz_value value);
     pz_value (*compute)(void* context, pz_op op, pz_value a, pz_value b, pz_value c);
-    /* 1, 2 or 4 bytes make a 32-bit value and 8 bytes a 64-bit one. Any alignment works. */
+    /* 1, 2 or 4 bytes make a 32-bit value and 8 bytes a 64-bit one. Any alignment works. The byte order is
+     * the core's. */
     pz_value (*load)(void* context, pz_value base, int32_t offset, uint32_t bytes, bool sign_extend);
     void (*store)(void* context, pz_value base, int32_t offset, uint32_t bytes, pz_value value);
     /* At most once in an instruction. */

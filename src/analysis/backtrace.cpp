@@ -41,7 +41,7 @@ std::vector<CodePlace> backtrace(const System& system, const SourceMap& sources,
     std::set<std::pair<Address, Address>> seen; // a wrong rule can lead in a circle
     for (size_t depth = 0; depth < max_frames && seen.emplace(pc, registers[core.stack_pointer]).second; ++depth) {
         // What follows a call may belong to another line, or to another function.
-        const Address within = depth == 0 ? pc : pc - 1;
+        const Address within = depth == 0 ? pc : pc - core.delay_slot_bytes - 1;
         for (CodePlace& place : sources.places(within)) {
             place.pc = pc;
             stack.push_back(std::move(place));

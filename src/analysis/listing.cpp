@@ -2,8 +2,6 @@
 
 #include <fmt/core.h>
 
-#include <cstring>
-
 namespace pzsim {
 namespace {
 
@@ -27,9 +25,9 @@ void list_section(const ir::InstructionSet& set, const ElfImage& image, const El
         }
         const size_t length = set.length_of(code.bytes[offset]);
         const size_t present = bytes_before_next_symbol(image, pc, std::min(length, code.bytes.size() - offset));
-        uint32_t word = 0;
-        std::memcpy(&word, &code.bytes[offset], present);
-        line(fmt::format("{:8x}:  {:<8}  {}", pc, fmt::format("{:0{}x}", word, 2 * present),
+        const uint32_t word = set.word_of(code.bytes.subspan(offset, present));
+        const uint32_t shown = set.core().is_big_endian ? word >> (32 - 8 * present) : word;
+        line(fmt::format("{:8x}:  {:<8}  {}", pc, fmt::format("{:0{}x}", shown, 2 * present),
                          present == length ? set.disassemble(word, pc) : "(data)"));
         offset += present;
     }

@@ -34,9 +34,9 @@ Sightings read_code(const ir::InstructionSet& set, const ElfImage& image) {
     for (const ElfImage::Code& code : image.code()) {
         KnownValues known{set};
         const Symbol* data = nullptr;
+        bool is_in_slot = false;
         for (size_t at = 0; at + 4 <= code.bytes.size(); at += set.length_of(code.bytes[at])) {
-            uint32_t word = 0;
-            std::copy_n(&code.bytes[at], 4, reinterpret_cast<uint8_t*>(&word));
+            const uint32_t word = set.word_of(code.bytes.subspan(at));
             const ir::DecodedInstruction instruction = set.decode(word, Address(code.address + at));
             // Constant data often shares a section with code. It shows by lying outside every function, or by
             // holding what is no instruction.
@@ -47,7 +47,8 @@ Sightings read_code(const ir::InstructionSet& set, const ElfImage& image) {
             for (const KnownValues::Access& access : known.follow(instruction.program))
                 seen.is_read[access.address] |= !access.is_store;
             const pz_timing timing = instruction.record == nullptr ? PZ_TIMING_JUMP : instruction.record->timing;
-            if (timing != PZ_TIMING_JUMP && timing != PZ_TIMING_INDIRECT_JUMP) continue;
+            const bool jumps = timing == PZ_TIMING_JUMP || timing == PZ_TIMING_INDIRECT_JUMP;
+            if (!std::exchange(is_in_slot, jumps && instruction.has_delay_slot) && (!jumps || is_in_slot)) continue;
             if (const auto top = known.get(stack_pointer); top && !seen.stack_top) seen.stack_top = Address(*top);
             known.forget_all();
         }

@@ -1,5 +1,6 @@
 #include "analysis/fault_report.hpp"
 #include "api/machine_parts.hpp"
+#include "engine/reference/interpreter.hpp"
 #include "machine/loader.hpp"
 
 #include <fmt/format.h>
@@ -130,14 +131,24 @@ std::vector<std::string> Machine::register_names() const {
 }
 
 uint64_t Machine::read_register(std::string_view name, unsigned part) const {
+    if (const RegisterView* view = parts_->find_view(name, part))
+        return Interpreter{parts_->system}.run(parts_->spec->instructions.read_program(*view)).target;
     const ir::RegisterInfo& info = parts_->find_register(name, part);
     return parts_->system.memory.read_state(info.offset + 8 * part, info.part_bits());
 }
 
 void Machine::write_register(std::string_view name, uint64_t value, unsigned part) {
+    const auto check_fits = [&](unsigned bits) {
+        if (bits < 64 && value >> bits != 0)
+            throw Error{fmt::format("0x{:x} does not fit the {} bits of register {}", value, bits, name)};
+    };
+    if (const RegisterView* view = parts_->find_view(name, part)) {
+        check_fits(32);
+        Interpreter{parts_->system}.run(parts_->spec->instructions.write_program(*view), {uint32_t(value)});
+        return parts_->system.wake();
+    }
     const ir::RegisterInfo& info = parts_->find_register(name, part);
-    if (info.bits < 64 && value >> info.bits != 0)
-        throw Error{fmt::format("0x{:x} does not fit the {} bits of register {}", value, info.bits, name)};
+    check_fits(info.bits);
     const Core& core = parts_->spec->core();
     if (core.zero_register && name == core.register_names[*core.zero_register]) return;
     parts_->system.memory.write_state(info.offset + 8 * part, info.part_bits(), value);

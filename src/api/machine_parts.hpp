@@ -24,7 +24,15 @@ struct Machine::Parts {
     std::vector<std::string> register_names() const {
         std::vector<std::string> names;
         for (const ir::RegisterInfo& info : spec->instructions.registers().registers()) names.push_back(info.name);
+        for (const RegisterView& view : spec->core().views) names.emplace_back(view.name);
         return names;
+    }
+
+    const RegisterView* find_view(std::string_view name, unsigned part) const {
+        const auto found = std::ranges::find(spec->core().views, name, &RegisterView::name);
+        if (found == spec->core().views.end()) return nullptr;
+        if (part > 0) throw Error{fmt::format("register {} has 32 bits, so it has no part {}", name, part)};
+        return &*found;
     }
 
     const ir::RegisterInfo& find_register(std::string_view name, unsigned part) const {

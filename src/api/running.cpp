@@ -28,6 +28,32 @@ private:
     HostControl& host_;
 };
 
+// What code that is stopped at any instruction needs besides its general registers: its flags, and a jump under way.
+class Interruption {
+public:
+    explicit Interruption(System& system)
+        : slot_(std::exchange(system.hart.pipeline.slot, {})),
+          target_(system.memory.read_state(computed_target_offset, 32)) {
+        const ir::InstructionSet& set = system.spec.instructions;
+        for (unsigned n = 0; n < set.registers().registers().size(); ++n) {
+            const ir::RegisterInfo& info = set.registers()[n];
+            if (set.flag_registers().contains(n))
+                flags_.emplace_back(&info, system.memory.read_state(info.offset, info.part_bits()));
+        }
+    }
+
+    void resume(System& system) const {
+        system.hart.pipeline.slot = slot_;
+        system.memory.write_state(computed_target_offset, 32, target_);
+        for (const auto& [info, value] : flags_) system.memory.write_state(info->offset, info->part_bits(), value);
+    }
+
+private:
+    DelaySlot slot_;
+    uint64_t target_;
+    std::vector<std::pair<const ir::RegisterInfo*, uint64_t>> flags_;
+};
+
 } // namespace
 
 template <class Go>
@@ -76,7 +102,7 @@ void Machine::Parts::jump(Address pc) {
     const PipelineConfig& config = spec->pipeline.config();
     if (hart.cycles > 0 && (hart.pipeline.has_started || config.icache || config.has_fetch_queue()))
         spec->pipeline.interrupt(hart.pipeline);
-    hart.pc = pc;
+    if (std::exchange(hart.pc, pc) != pc) hart.pipeline.slot = {};
     system.end.reset();
 }
 
@@ -140,6 +166,7 @@ CallResult Machine::call(std::string_view function, const std::vector<uint32_t>&
     if (system.hart.idle) throw refusal(" while the guest waits for an interrupt; give it one first");
 
     const CallState caller = system.call_state();
+    const Interruption interruption{system};
     const std::optional<Stop> end = system.end;
     for (unsigned n = 0; n < arguments.size(); ++n) system.set_general_register(core.first_argument + n, arguments[n]);
     system.set_general_register(core.return_address, return_to_host);
@@ -155,10 +182,11 @@ CallResult Machine::call(std::string_view function, const std::vector<uint32_t>&
     if (result.stop.reason != StopReason::Reached || pc() != return_to_host) return result;
 
     result.stop.reason = StopReason::Returned;
-    result.value = system.general_register(core.first_argument) |
-                   uint64_t{system.general_register(core.first_argument + 1U)} << 32;
+    const unsigned first_result = core.first_result.value_or(core.first_argument);
+    result.value = system.general_register(first_result) | uint64_t{system.general_register(first_result + 1)} << 32;
     for (unsigned n = 0; n < core.register_names.size(); ++n) system.set_general_register(n, caller.registers.at(n));
     parts_->jump(caller.pc);
+    interruption.resume(system);
     system.end = end;
     return result;
 }

@@ -11,6 +11,8 @@ namespace pzsim::ir {
 InstructionSet::InstructionSet(const Core& core, std::string_view isa, std::vector<const pz_extension*> extensions)
     : core_(core), isa_(isa), extensions_(std::move(extensions)), registers_(core) {
     for (size_t n = 0; n < extensions_.size(); ++n) add(n);
+    for (unsigned n = 0; n < registers_.registers().size(); ++n)
+        if (std::ranges::count(core.flag_registers, registers_[n].name) > 0) flag_registers_.insert(n);
 }
 
 void InstructionSet::add(size_t index) {
@@ -44,6 +46,13 @@ std::span<const RegisterMap::File> InstructionSet::own_files(const pz_extension&
     return std::span{scopes_.at(size_t(std::ranges::find(extensions_, &extension) - extensions_.begin()))}.subspan(1);
 }
 
+uint32_t InstructionSet::word_of(std::span<const uint8_t> bytes) const {
+    uint32_t word = 0;
+    for (size_t n = 0; n < std::min<size_t>(bytes.size(), 4); ++n)
+        word |= uint32_t{bytes[n]} << 8 * (core_.is_big_endian ? 3 - n : n);
+    return word;
+}
+
 const InstructionSet::Entry* InstructionSet::find(uint32_t word) const {
     const uint32_t length = length_of(word);
     const auto entry = std::ranges::find_if(entries_, [&](const Entry& e) { return e.encoding.matches(word, length); });
@@ -63,7 +72,13 @@ DecodedInstruction InstructionSet::decode(uint32_t word, uint32_t pc) const {
     const pz_operands operands = entry->encoding.operands(word, pc);
     Recorder recorder{core_, registers_, scopes_[entry->extension]};
     record.semantics(recorder.table(), &operands);
-    return {recorder.finish(record.mnemonic), pc, operands.length, word, &record, &extension_of(*entry)};
+    DecodedInstruction result{
+        recorder.finish(record.mnemonic), pc, operands.length, word, &record, &extension_of(*entry)};
+    result.is_illegal_in_slot =
+        core_.delay_slot_bytes > 0 && std::ranges::count(result.program, Opcode::JumpIf, &MicroOp::opcode) > 0;
+    result.has_delay_slot =
+        result.is_illegal_in_slot && record.timing >= PZ_TIMING_BRANCH && record.timing <= PZ_TIMING_INDIRECT_JUMP;
+    return result;
 }
 
 template <class Describe>
@@ -97,6 +112,14 @@ Program InstructionSet::trap_program(pz_trap trap) const {
         const uop::U32 pc = recorder.argument(0);
         core_.enter_trap(b, trap, pc, recorder.argument(1));
     });
+}
+
+Program InstructionSet::read_program(const RegisterView& view) const {
+    return core_program([&](uop::Builder& b, Recorder&) { b.jump(view.read(b)); });
+}
+
+Program InstructionSet::write_program(const RegisterView& view) const {
+    return core_program([&](uop::Builder& b, Recorder& recorder) { view.write(b, recorder.argument(0)); });
 }
 
 std::string InstructionSet::disassemble(uint32_t word, uint32_t pc) const {

@@ -13,6 +13,8 @@ struct DecodedInstruction : Recording {
     // Both are null where there is no instruction; the program then traps.
     const pz_instruction* record = nullptr;
     const pz_extension* extension = nullptr;
+    bool has_delay_slot = false;
+    bool is_illegal_in_slot = false;
 };
 
 class InstructionSet {
@@ -33,7 +35,11 @@ public:
     // The register files that one of the extensions declares.
     std::span<const RegisterMap::File> own_files(const pz_extension& extension) const;
 
-    // `word` holds the bytes at `pc`, lowest first. Those past the instruction's end are ignored.
+    const RegisterSet& flag_registers() const { return flag_registers_; }
+
+    // The first four bytes, or fewer, in the core's order.
+    uint32_t word_of(std::span<const uint8_t> bytes) const;
+    // `word` is that of the bytes at `pc`. Those past the instruction's end are ignored.
     uint32_t length_of(uint32_t word) const { return core_.instruction_length(static_cast<uint8_t>(word)); }
     const Entry* find(uint32_t word) const;
     DecodedInstruction decode(uint32_t word, uint32_t pc) const;
@@ -44,6 +50,9 @@ public:
     Program poll_program() const;
     // Its arguments are the pc and the trap's detail.
     Program trap_program(pz_trap trap) const;
+    // The first jumps to the register's value. The second takes the new one as its argument.
+    Program read_program(const RegisterView& view) const;
+    Program write_program(const RegisterView& view) const;
 
 private:
     void add(size_t extension);
@@ -57,6 +66,7 @@ private:
     RegisterMap registers_;
     std::vector<RegisterMap::Scope> scopes_;
     std::vector<Entry> entries_;
+    RegisterSet flag_registers_;
 };
 
 } // namespace pzsim::ir

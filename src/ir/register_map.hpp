@@ -24,6 +24,8 @@ public:
     bool meets(const RegisterSet& other) const {
         return ((words_[0] & other.words_[0]) | (words_[1] & other.words_[1])) != 0;
     }
+    void erase(const RegisterSet& other) { words_ = {words_[0] & ~other.words_[0], words_[1] & ~other.words_[1]}; }
+    bool has_any_below(unsigned end) const { return (words_[0] & ((uint64_t{1} << end) - 1)) != 0; }
     bool empty() const { return (words_[0] | words_[1]) == 0; }
     bool operator==(const RegisterSet&) const = default;
 

@@ -2,6 +2,7 @@
 
 #include "ir/alignment.hpp"
 #include "ir/simplify.hpp"
+#include "machine/delay_slot.hpp"
 
 namespace pzsim {
 namespace {
@@ -63,21 +64,21 @@ CachedInstruction& CodeCache::peek(Address pc) {
 }
 
 CachedInstruction& CodeCache::decode(Address pc) {
-    uint32_t word = 0;
+    std::array<uint8_t, longest_instruction> bytes{};
     uint32_t length = 1;
     for (uint32_t n = 0; n < length; ++n) {
         const uint8_t* byte = memory_.find(AddressRange::at(uint64_t{pc} + n, 1));
         if (byte == nullptr)
             return fetch_faults_[pc] = with_timing(spec_.instructions.trapping(PZ_TRAP_FETCH_FAULT, pc + n, pc));
-        word |= uint32_t{*byte} << 8 * n;
-        length = spec_.instructions.length_of(word);
+        bytes[n] = *byte;
+        length = spec_.core().instruction_length(bytes[0]);
     }
     // Code that the ELF file did not announce is watched in pieces, so that the watched set seldom changes.
     if (const auto range = AddressRange::at(pc, length); !memory_.watched().contains(range)) {
         constexpr uint64_t piece = 256;
         memory_.watch({range.begin / piece * piece, (range.end + piece - 1) / piece * piece});
     }
-    CachedInstruction decoded = with_timing(spec_.instructions.decode(word, pc));
+    CachedInstruction decoded = with_timing(spec_.instructions.decode(spec_.instructions.word_of(bytes), pc));
     return *(recent_[slot(pc)] = &instructions_.emplace(pc, std::move(decoded)).first->second);
 }
 
@@ -96,7 +97,7 @@ CachedInstruction CodeCache::with_timing(ir::DecodedInstruction decoded) const {
     if (result.writes.contains(spec_.core().stack_pointer)) {
         const uint8_t* before = memory_.find(AddressRange::at(result.pc - 4, 4));
         result.stack_guard =
-            stack_guard(spec_.instructions, result, before != nullptr ? uint32_t(Memory::read(before, 4)) : 0);
+            stack_guard(spec_.instructions, result, before != nullptr ? spec_.instructions.word_of({before, 4}) : 0);
     }
     if (spec_.pipeline.config().data_port.misaligned == DataPortConfig::Misaligned::Trap)
         result.program = ir::with_alignment_traps(result.program);
@@ -104,6 +105,9 @@ CachedInstruction CodeCache::with_timing(ir::DecodedInstruction decoded) const {
     result.probed = probes_.contains(result.pc);
     result.spins = jumps_to_itself(result);
     if (instrument) instrument(result);
+    using enum InstructionTiming::Flow;
+    if (result.has_delay_slot && result.timing.flow != Branch && result.timing.flow != Jump)
+        keep_target(result.program);
     result.needs_reference = result.spins || needs_reference_engine(result.program);
     return result;
 }

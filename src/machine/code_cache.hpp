@@ -15,7 +15,7 @@ struct CachedInstruction : ir::DecodedInstruction {
     InstructionTiming timing{};
     ir::Program stack_guard{};
     bool probed = false;
-    bool spins = false;           // it jumps to itself and changes nothing
+    bool spins = false;           // it jumps to itself and changes nothing; see only_spins()
     bool needs_reference = false; // translated code leaves it to the reference engine
     uint8_t translations = 0;     // the regions that depend on it
 
@@ -50,6 +50,12 @@ public:
     // Like these two, for fetches that may lie on a wrong path. They leave the references from at() intact.
     CachedInstruction& peek(Address pc);
     CachedInstruction* find_peeked(Address pc);
+
+    // Whether it spins, and has no delay slot that does anything.
+    bool only_spins(const CachedInstruction& jump) {
+        return jump.spins && (!jump.has_delay_slot || std::ranges::none_of(peek(jump.pc + jump.length).program,
+                                                                           ir::has_effect, &ir::MicroOp::opcode));
+    }
 
     void invalidate(AddressRange range);
     // For a change of the address map.

@@ -22,6 +22,7 @@ std::string processor_name(const GElf_Ehdr& header) {
     case EM_ARM: return "Arm";
     case EM_AARCH64: return "AArch64";
     case EM_RISCV: return is_64_bit ? "RV64" : "big-endian RV32";
+    case EM_OPENRISC: return is_64_bit ? "64-bit OpenRISC" : "little-endian OpenRISC";
     default: return fmt::format("ELF machine type {}", header.e_machine);
     }
 }
@@ -88,9 +89,10 @@ void ElfImage::check_kind(Elf* elf) {
         core_names.push_back(core->name);
         if (core->elf_machine == header.e_machine) core_ = core;
     }
-    if (core_ == nullptr || header.e_ident[EI_CLASS] != ELFCLASS32 || header.e_ident[EI_DATA] != ELFDATA2LSB) {
+    if (core_ == nullptr || header.e_ident[EI_CLASS] != ELFCLASS32 ||
+        header.e_ident[EI_DATA] != (core_->is_big_endian ? ELFDATA2MSB : ELFDATA2LSB)) {
         throw refusal(fmt::format("this is a program for {}, and pzsim runs {}; {}{}", processor_name(header),
-                                  fmt::join(core_names, " and "), build_it,
+                                  fmt::join(core_names, ", "), build_it,
                                   header.e_machine == EM_RISCV ? ", or give GCC -march=rv32imc -mabi=ilp32" : ""));
     }
     if (header.e_type == ET_REL) throw refusal("this is an object file; link it with 'pzsim cc FILE.o -o OUT.elf'");

@@ -119,6 +119,7 @@ void start_program(System& system, const ElfImage& image) {
     for (const ElfImage::Segment& segment : image.segments()) image_end = std::max(image_end, segment.range.end);
     connect_host_calls(system, image, room_after(system.memory, image_end));
     system.hart.pc = image.entry();
+    system.hart.pipeline.slot = {};
     system.end.reset();
 }
 

@@ -187,7 +187,7 @@ MachineSpec read_machine_spec(std::string_view toml_text, const std::string& fil
     std::ranges::transform(memories, timings.begin(), [&](const MemorySpec& memory) {
         return read_memory_timing(settings, memory.key, uint32_t(memory.range.begin), uint32_t(memory.range.end - 1));
     });
-    PipelineConfig pipeline = read_pipeline_settings(settings, std::move(timings));
+    PipelineConfig pipeline = read_pipeline_settings(settings, chosen.core, std::move(timings));
     for (const pz_extension* extension : built_in_extensions)
         read_extension(settings, *extension, false, map, chosen, pipeline, memories);
     for (const pz_extension* extension : added) {

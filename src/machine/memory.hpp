@@ -24,7 +24,9 @@ public:
     static constexpr size_t header_bytes = engine_bytes + (1 << 20); // whole pages on any host
     static_assert(4 * size_t(Table::End) + engine_bytes + ir::state_bytes <= header_bytes);
 
-    Memory() { mapping_.open(0, header_bytes, Mapping::Access::ReadWrite); }
+    explicit Memory(bool is_big_endian = false) : is_big_endian_(is_big_endian) {
+        mapping_.open(0, header_bytes, Mapping::Access::ReadWrite);
+    }
 
     void add_ram(AddressRange range) {
         mapping_.open(header_bytes + range.begin, range.size(), Mapping::Access::ReadWrite);
@@ -75,6 +77,11 @@ public:
     uint64_t read_state(uint64_t offset, unsigned bits) const { return read(state() + offset, bits / 8); }
     void write_state(uint64_t offset, unsigned bits, uint64_t value) const { write(state() + offset, bits / 8, value); }
 
+    // In the guest's byte order.
+    bool is_big_endian() const { return is_big_endian_; }
+    uint64_t read_guest(const uint8_t* from, unsigned bytes) const { return ordered(read(from, bytes), bytes); }
+    void write_guest(uint8_t* to, unsigned bytes, uint64_t value) const { write(to, bytes, ordered(value, bytes)); }
+
     // A fixed size for each case compiles to a single move.
     static uint64_t read(const uint8_t* from, unsigned bytes) {
         switch (bytes) {
@@ -100,6 +107,9 @@ private:
         std::memcpy(&word, from, sizeof word);
         return word;
     }
+    uint64_t ordered(uint64_t value, unsigned bytes) const {
+        return is_big_endian_ ? __builtin_bswap64(value) >> (64 - 8 * bytes) : value;
+    }
     uint8_t* find_in_loans(AddressRange range, bool for_guest_store) const;
     uint8_t* state() const { return host() - ir::state_bytes; }
 
@@ -109,6 +119,7 @@ private:
     AddressSet watched_;
     std::optional<ShadowMemory> shadow_;
     uint64_t watch_version_ = 0;
+    bool is_big_endian_;
 };
 
 } // namespace pzsim

@@ -211,7 +211,7 @@ MemoryTiming read_memory_timing(SettingReader& settings, const std::string& key,
             section.flag("data_cached", true) ? MemoryTiming::Route::Cached : MemoryTiming::Route::Bus};
 }
 
-PipelineConfig read_pipeline_settings(SettingReader& settings, std::vector<MemoryTiming> memories) {
+PipelineConfig read_pipeline_settings(SettingReader& settings, const Core& core, std::vector<MemoryTiming> memories) {
     PipelineConfig config{};
     config.memories = std::move(memories);
     config.icache = read_cache(settings, "icache");
@@ -220,6 +220,14 @@ PipelineConfig read_pipeline_settings(SettingReader& settings, std::vector<Memor
     read_classes(settings, config);
     read_front(settings, config);
     read_data_side(settings, config);
+    if (settings.flag("pipeline.shared_write_port", false))
+        config.shared_port_registers = unsigned(core.register_names.size());
+    if (core.delay_slot_bytes > 0 && config.has_predictor()) {
+        throw settings.refusal(config.predictor.targets > 0 ? "predictor.targets" : "predictor.kind",
+                               fmt::format("the core {} has delay slots, and no predictor; set predictor.kind=none and "
+                                           "predictor.targets=0",
+                                           core.name));
+    }
     return config;
 }
 

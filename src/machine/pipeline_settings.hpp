@@ -3,11 +3,13 @@
 #include "machine/setting_reader.hpp"
 #include "pipeline/config.hpp"
 
+#include <pzsim/core.hpp>
+
 namespace pzsim {
 
 // The tables [pipeline], [timing.*], [fetch], [predictor], [icache], [dcache], [data_port] and [bus]. The defaults are
 // the five-stage core of the preset `zone`. `memories` are those that have settings of their own.
-PipelineConfig read_pipeline_settings(SettingReader& settings, std::vector<MemoryTiming> memories);
+PipelineConfig read_pipeline_settings(SettingReader& settings, const Core& core, std::vector<MemoryTiming> memories);
 
 // KEY.wait_states and KEY.data_cached.
 MemoryTiming read_memory_timing(SettingReader& settings, const std::string& key, uint32_t first, uint32_t last);

@@ -13,11 +13,11 @@ using ir::ValueId;
 // In the state block, whose registers are laid out from the other end.
 constexpr uint64_t mark_offset = 0;
 
-// What the program writes to the state at `offset`, if that is its only effect.
+// What the program writes to the state at `offset`, if that is its first effect. Only writes follow, such as of flags.
 const MicroOp* only_result(const ir::Program& program, uint64_t offset) {
-    if (std::ranges::count_if(program, ir::has_effect, &MicroOp::opcode) != 1) return nullptr;
-    const MicroOp& last = program.back();
-    return last.opcode == Opcode::Write && last.immediate == offset ? &program[last.input[0]] : nullptr;
+    const auto first = std::ranges::find_if(program, ir::has_effect, &MicroOp::opcode);
+    const bool fits = first != program.end() && first->opcode == Opcode::Write && first->immediate == offset;
+    return fits ? &program[first->input[0]] : nullptr;
 }
 
 } // namespace
@@ -37,7 +37,9 @@ ir::Program stack_guard(const ir::InstructionSet& set, const ir::DecodedInstruct
     const MicroOp* loaded = only_result(before.program, pointer);
     if (before.length == 4 && loaded != nullptr && loaded->opcode == Opcode::Constant) return {};
 
-    ir::Program guard{instruction.program.begin(), instruction.program.end() - 1};
+    ir::Program guard{instruction.program.begin(),
+                      instruction.program.begin() + (result - instruction.program.data()) + 1};
+    const auto new_pointer = ValueId(guard.size() - 1);
     const auto add = [&](MicroOp op) {
         guard.push_back(op);
         return ValueId(guard.size() - 1);
@@ -50,8 +52,7 @@ ir::Program stack_guard(const ir::InstructionSet& set, const ir::DecodedInstruct
         crosses = compute(Opcode::LessUnsigned, room, add(ir::constant(uint32_t(-*step))));
     } else {
         const ValueId was_above = compute(Opcode::AtLeastUnsigned, old_pointer, mark);
-        crosses =
-            compute(Opcode::And, was_above, compute(Opcode::LessUnsigned, instruction.program.back().input[0], mark));
+        crosses = compute(Opcode::And, was_above, compute(Opcode::LessUnsigned, new_pointer, mark));
     }
     compute(Opcode::TrapIf, crosses, mark);
     return guard;

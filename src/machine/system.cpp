@@ -20,7 +20,7 @@ System::System(const MachineSpec& machine) : spec(machine) {
 std::optional<uint64_t> System::load(Address address, unsigned bytes) {
     const auto range = AddressRange::at(address, bytes);
     if (!protection.allows(&Rights::readable, range)) return std::nullopt;
-    if (const uint8_t* ram = memory.find(range)) return Memory::read(ram, bytes);
+    if (const uint8_t* ram = memory.find(range)) return memory.read_guest(ram, bytes);
     const Bus::Slot* slot = bus.find(range);
     if (slot == nullptr) return std::nullopt;
     const auto offset = uint32_t(address - slot->range.begin);
@@ -81,6 +81,8 @@ uint64_t System::service(pz_service which, std::span<const uint64_t, 4> argument
         break;
     case PZ_SERVICE_SET_TASK: return from_outside(guard.set_task(uint32_t(first)) ? 1 : 0);
     case PZ_SERVICE_SET_OWNER: return from_outside(guard.set_owner(uint32_t(first)) ? 1 : 0);
+    case PZ_SERVICE_IN_DELAY_SLOT: return hart.pipeline.slot.is_open() ? 1 : 0;
+    case PZ_SERVICE_PRINT: print(Stream::Output, std::string(1, char(first))); return from_outside(0);
     case PZ_SERVICE_READ_PMP: return protection.read(uint32_t(first));
     case PZ_SERVICE_WRITE_PMP:
         protection.write(uint32_t(first), uint32_t(arguments[1]), unsigned(arguments[2]));
@@ -119,6 +121,11 @@ void System::plan_events() {
     next_event = std::min(next_event, loop_watch_.plan(scheduled_));
 }
 
+bool System::is_waiting() {
+    const DelaySlot& slot = hart.pipeline.slot;
+    return hart.idle || code.only_spins(code.at(hart.pc - (slot.is_open() ? spec.core().delay_slot_bytes : 0)));
+}
+
 void System::wake() {
     loop_watch_.note_outside_world();
     next_event = 0;
@@ -134,7 +141,7 @@ std::string_view System::text_at(AddressRange range) const {
 }
 
 void System::write_ram(Address address, unsigned bytes, uint64_t value) {
-    Memory::write(memory.at(AddressRange::at(address, bytes)), bytes, value);
+    memory.write_guest(memory.at(AddressRange::at(address, bytes)), bytes, value);
     changed(AddressRange::at(address, bytes));
 }
 

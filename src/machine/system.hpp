@@ -3,6 +3,7 @@
 #pragma once
 
 #include "machine/code_cache.hpp"
+#include "machine/delay_slot.hpp"
 #include "machine/devices/bus.hpp"
 #include "machine/host/htif.hpp"
 #include "machine/host/linux_calls.hpp"
@@ -91,7 +92,7 @@ public:
     bool is_open_ram(AddressRange range) const { return is_ram(range) && !guard.closes(range); }
     std::string_view text_at(AddressRange range) const;
     uint64_t read_ram(Address address, unsigned bytes) const {
-        return Memory::read(memory.at(AddressRange::at(address, bytes)), bytes);
+        return memory.read_guest(memory.at(AddressRange::at(address, bytes)), bytes);
     }
     // The word of RAM there, or 0.
     uint32_t peek(Address at) const { return is_ram(AddressRange::at(at, 4)) ? uint32_t(read_ram(at, 4)) : 0; }
@@ -119,7 +120,7 @@ public:
     bool expects_event() const { return next_event <= hart.cycles || scheduled_ != never || host.passes_idle; }
     // If so, only the reference engine runs.
     bool is_traced() const { return on_retirement || host.wants_records(); }
-    bool is_waiting() { return hart.idle || code.at(hart.pc).spins; }
+    bool is_waiting();
     // What the host has changed may enable an interrupt, or be what the guest waits for.
     void wake();
     // Ends the run if the hart is at one of `stops`.
@@ -139,7 +140,7 @@ public:
     void archive(const Archive& archive);
 
     const MachineSpec& spec;
-    Memory memory;
+    Memory memory{spec.core().is_big_endian};
     Protection protection;
     CodeCache code{spec, memory, protection};
     ZoneGuard guard{*this};

@@ -79,6 +79,9 @@ Stall BackEnd::other_hazard(const PipelineState& state, const InstructionTiming&
         if (is_pending && next.result_stage < latch.result_stage && latch.pending.meets(next.writes))
             return latch.use_cause;
     }
+    if (const Latch& last = state.latches[0]; next.waits_for_write_port && last.use_cause == Stall::MultiplyUse &&
+                                              last.pending.has_any_below(config_.shared_port_registers))
+        return Stall::Multiply;
     if (next.drains && state.occupied != 0) return Stall::System;
 
     unsigned units_in_use = 0, youngest_wait = 0;

@@ -79,7 +79,7 @@ void CachedFetch::look_up() {
     data_.count(Event::InstructionHit);
     decoding_ = &instruction;
     fetch_.is_looked_up = true;
-    if (instruction.flow == Flow::IndirectJump) return;
+    if (instruction.flow == Flow::IndirectJump || instruction.has_delay_slot) return;
     fetch_.decode_guess = Predictor{config_.predictor, data_}.guess(instruction);
     if (instruction.flow == Flow::Jump && instruction.redirect_stage <= config_.decode_stage &&
         instruction.redirect_delay == 0)

@@ -118,6 +118,7 @@ struct PipelineConfig {
     unsigned decode_stage, execute_stage, retire_stage;
     unsigned boot_cycles;
     bool orders_writes;
+    unsigned shared_port_registers; // the general registers, if a product is written through the ALU's port; or 0
     std::array<ClassTiming, illegal_class + 1> classes;
     std::vector<TimingGroup> groups;
     unsigned trap_stage, trap_delay;

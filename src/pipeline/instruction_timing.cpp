@@ -108,6 +108,7 @@ void describe_registers(InstructionTiming& timing, const ir::InstructionSet& ins
     if (timing.has_implicit_operands) {
         timing.reads = instruction.reads;
         timing.writes = instruction.writes;
+        timing.writes.erase(instructions.flag_registers());
     }
     if (zero && timing.writes.empty() && (timing.flow == Flow::Jump || timing.flow == Flow::IndirectJump))
         timing.writes.insert(*zero);
@@ -157,6 +158,10 @@ InstructionTiming describe_timing(const PipelineConfig& config, const ir::Instru
     name_causes(timing, timing_class);
     if (instruction.record != nullptr) describe_record(timing, config, instructions, instruction);
     if (group != nullptr) add_false_operands(timing, *group);
+    timing.has_delay_slot = instruction.has_delay_slot;
+    timing.redirects_early &= !instruction.has_delay_slot;
+    timing.waits_for_write_port =
+        timing.use_cause != Stall::MultiplyUse && instruction.writes.has_any_below(config.shared_port_registers);
     return timing;
 }
 

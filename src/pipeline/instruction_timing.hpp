@@ -34,6 +34,8 @@ struct InstructionTiming : ClassTiming {
     Stall busy_cause = Stall::Execute;
     Stall use_cause = Stall::ResultUse;
     Stall redirect_cause = Stall::Jump;
+    bool has_delay_slot = false;
+    bool waits_for_write_port = false; // after a multiplication
     // In an idle pipeline it executes at once, and changes no state unless it jumps.
     bool is_simple = false;
 };

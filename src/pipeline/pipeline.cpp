@@ -12,6 +12,19 @@ namespace pzsim {
 
 using Flow = InstructionTiming::Flow;
 
+namespace {
+
+// The slot is one of the instructions that were fetched before the jump turned fetch.
+DelaySlot slot_after(const InstructionTiming& jump, bool is_taken) {
+    using enum DelaySlot::Jump;
+    if (!is_taken) return {.jump = NotTaken};
+    const auto bubbles = uint8_t(std::max(jump.redirect_stage + jump.redirect_delay, 1) - 1);
+    if (jump.flow == Flow::Branch) return {jump.target, Branch, bubbles};
+    return jump.flow == Flow::Jump ? DelaySlot{jump.target, Fixed, bubbles} : DelaySlot{0, Computed, bubbles};
+}
+
+} // namespace
+
 Pipeline::Pipeline(PipelineConfig config)
     : config_(std::make_shared<const PipelineConfig>(std::move(config))), back_(*config_) {}
 
@@ -26,7 +39,7 @@ InstructionTiming Pipeline::timing_of(const ir::InstructionSet& instructions,
     const bool has_plain_access = timing.access.bytes == 0 || DataPort::is_free(config, timing);
     const bool leaves_nothing = (timing.writes.empty() || !back_.is_late(timing.result_stage, back_.first_stage())) &&
                                 !back_.tracks_occupancy() && !timing.holds_decode && !timing.refetches &&
-                                timing.pause == 0;
+                                timing.pause == 0 && !timing.has_delay_slot;
     timing.is_simple = has_plain_fetch && takes_one_cycle && has_plain_access && leaves_nothing;
     return timing;
 }
@@ -121,6 +134,11 @@ void Pipeline::end_back_cycle(PipelineState& state, const BackCycle& back) const
 }
 
 void Pipeline::resolve(PipelineState& state, const InstructionTiming& executed, bool jumped, RunTimeData& data) const {
+    if (executed.has_delay_slot) {
+        state.slot = slot_after(executed, jumped);
+        return;
+    }
+    const DelaySlot slot = std::exchange(state.slot, {});
     const Guess guess = std::exchange(state.guess, no_guess);
     const bool was_expected = guess != no_guess;
     if (Predictor{config_->predictor, data}.covers(executed)) {
@@ -136,6 +154,9 @@ void Pipeline::resolve(PipelineState& state, const InstructionTiming& executed, 
         if (state.queue.turn_in > 0) state.bubbles = 1, state.cause = executed.redirect_cause;
     } else if (jumped || was_expected || executed.refetches) {
         redirect(state, executed.redirect_stage, executed.redirect_delay, executed.redirect_cause);
+    } else if (slot.is_taken()) {
+        restart(state, slot.bubbles + executed.pause,
+                slot.jump == DelaySlot::Jump::Branch ? Stall::Branch : Stall::Jump);
     } else if (executed.pause > 0) {
         state.bubbles = executed.pause;
         state.cause = Stall::System;

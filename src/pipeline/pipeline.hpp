@@ -43,13 +43,13 @@ public:
                Movement* movement = nullptr) const;
     const BackEnd& back_end() const { return back_; }
     void complete(PipelineState& state, const InstructionTiming& executed, bool jumped, RunTimeData& data) const {
-        if (jumped || !executed.is_simple) resolve(state, executed, jumped, data);
+        if (jumped || !executed.is_simple || state.slot.is_open()) resolve(state, executed, jumped, data);
     }
     void trap(PipelineState& state, const InstructionTiming& executed) const;
 
-    // An instruction in the middle of its work is not interrupted, and nor is a wrong path.
+    // An instruction in the middle of its work is not interrupted, and nor is a wrong path or a delay slot.
     static bool can_interrupt(const PipelineState& state) {
-        return !state.has_started && state.wrong_path == Stall::None;
+        return !state.has_started && state.wrong_path == Stall::None && !state.slot.is_open();
     }
     void interrupt(PipelineState& state) const;
     // Lets cycles pass in which nothing is issued.

@@ -79,6 +79,19 @@ struct CachedFetchState {
     uint8_t unused = 0;
 };
 
+// The next instruction lies in a delay slot, unless `jump` is None.
+struct DelaySlot {
+    enum class Jump : uint8_t { None, NotTaken, Branch, Fixed, Computed };
+
+    uint32_t target = 0; // of a Branch or a Fixed jump
+    Jump jump = Jump::None;
+    uint8_t bubbles = 0; // that follow the slot
+    std::array<uint8_t, 2> unused{};
+
+    bool is_open() const { return jump != Jump::None; }
+    bool is_taken() const { return jump > Jump::NotTaken; }
+};
+
 struct PipelineState {
     uint16_t bubbles = 0;           // cycles in which the execute stage takes nothing
     uint16_t execute_wait = 0;      // further cycles of the instruction that has started there
@@ -100,6 +113,7 @@ struct PipelineState {
     CachedFetchState fetch;
     FetchQueueState queue;
     std::array<uint8_t, 6> unused{};
+    DelaySlot slot;
 
     std::string_view bytes() const { return {reinterpret_cast<const char*>(this), sizeof *this}; }
     bool operator==(const PipelineState& other) const { return bytes() == other.bytes(); }

@@ -73,6 +73,16 @@ TEST_CASE("both engines agree whatever the pipeline, the caches and the predicto
     for (const char* preset : {"zone", "zone-xtensa"}) check_agreement(preset, 250, random_timing);
 }
 
+TEST_CASE("both engines agree on delay slots, whatever the pipeline and the caches") {
+    check_agreement("sir10us", 250, [](Dice& dice) {
+        Settings settings = random_timing(dice);
+        std::erase_if(settings, [](const std::string& setting) {
+            return setting.starts_with("predictor.") || setting.starts_with("memory.sram");
+        });
+        return settings;
+    });
+}
+
 TEST_CASE("both engines agree with every RV32 extension") {
     check_agreement("zone", 400, [](Dice& dice) -> Settings {
         return {dice.one_in(2) ? "core.isa=rv32imacb_zbc_zkn_zicond" : "core.isa=rv32ia_zbb", "zone.enabled=false"};

@@ -13,6 +13,10 @@ bool is_jump(pz_timing timing) {
     return timing == PZ_TIMING_BRANCH || timing == PZ_TIMING_JUMP || timing == PZ_TIMING_INDIRECT_JUMP;
 }
 
+pz_timing timing_of(const Entry& entry) {
+    return entry.encoding.record().timing;
+}
+
 class Generator {
 public:
     Generator(const ir::InstructionSet& set, Dice& dice) : set_(set), dice_(dice) {
@@ -38,19 +42,30 @@ public:
     RandomCode generate(uint32_t start) {
         std::vector<const Entry*> entries(dice_.pick(std::array{4, 12, 30, 80, 400}));
         for (const Entry*& entry : entries) entry = dice_.pick(choices_);
-        entries.back() = &*std::ranges::find(set_.entries(), PZ_TIMING_JUMP,
-                                             [](const Entry& e) { return e.encoding.record().timing; });
+        closing_jump_ = entries.size() - (set_.core().delay_slot_bytes > 0 ? 2 : 1);
+        entries[closing_jump_] = &*std::ranges::find(set_.entries(), PZ_TIMING_JUMP, timing_of);
+        if (set_.core().delay_slot_bytes > 0) clear_slots(entries);
         for (const Entry* entry : entries)
             code_.addresses.push_back(std::exchange(start, start + entry->encoding.length()));
 
         for (size_t n = 0; n < entries.size(); ++n) {
             const uint32_t word = instruction(*entries[n], n);
-            for (uint32_t byte = 0; byte < entries[n]->encoding.length(); ++byte) code_.bytes += char(word >> 8 * byte);
+            for (uint32_t byte = 0; byte < entries[n]->encoding.length(); ++byte)
+                code_.bytes += char(word >> 8 * (set_.core().is_big_endian ? 3 - byte : byte));
         }
         return std::move(code_);
     }
 
 private:
+    // A jump in a delay slot traps, so few are left there.
+    void clear_slots(std::vector<const Entry*>& entries) {
+        for (size_t n = 0; n + 1 < entries.size(); ++n) {
+            const Entry*& changed = entries[n + 1 == closing_jump_ ? n : n + 1];
+            while (is_jump(timing_of(*entries[n])) && is_jump(timing_of(*entries[n + 1])) && !dice_.one_in(100))
+                changed = dice_.pick(choices_);
+        }
+    }
+
     // Where the entry can't be made to behave, another of its length takes its place.
     uint32_t instruction(const Entry& wanted, size_t position) {
         const uint32_t pc = code_.addresses[position];
@@ -107,8 +122,8 @@ private:
     }
 
     size_t jump_target(size_t position) {
-        const size_t last = code_.addresses.size() - 1;
-        if (position == last) return 0;
+        const size_t last = closing_jump_;
+        if (position == closing_jump_) return 0;
         return dice_.one_in(6) ? position - dice_.below(std::min<size_t>(position, 20) + 1)
                                : std::min(last, position + 1 + dice_.below(8));
     }
@@ -119,6 +134,7 @@ private:
     std::vector<uint32_t> pool_;
     std::vector<const Entry*> choices_;
     RandomCode code_;
+    size_t closing_jump_ = 0;
 };
 
 } // namespace
@@ -131,7 +147,7 @@ uint64_t Dice::edgy(unsigned width) {
 }
 
 std::array<uint16_t, 3> data_pointers(const Core& core) {
-    return {core.stack_pointer, 8, 9};
+    return {core.stack_pointer, 8, uint16_t(core.return_address == 9 ? 6 : 9)};
 }
 
 std::array<uint16_t, 2> code_pointers(const Core& core) {

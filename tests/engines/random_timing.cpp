@@ -15,6 +15,7 @@ public:
         execute_ = number("pipeline.execute_stage", std::max(last_, 5U) - 4, last_);
         const unsigned decode = number("pipeline.decode_stage", std::max(execute_ - 1, has_icache ? 1U : 0U), execute_);
         flag("pipeline.order_writes");
+        flag("pipeline.shared_write_port");
         classes();
         caches();
 

@@ -24,6 +24,8 @@ Twins::Twins(const MachineSpec& spec, uint64_t seed)
     if (dice_.one_in(2)) {
         set_if_present("mtvec", dice_.pick(code_.addresses) & ~3U);
         set_if_present("has_handler", 1);
+        set_if_present("evbar", dice_.pick(code_.addresses) - 0x600);
+        set_if_present("owns_vectors", 1);
     }
 }
 

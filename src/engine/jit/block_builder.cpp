@@ -2,6 +2,7 @@
 
 #include "engine/jit/loops.hpp"
 #include "ir/simplify.hpp"
+#include "machine/delay_slot.hpp"
 
 namespace pzsim::jit {
 namespace {
@@ -25,6 +26,8 @@ public:
         }
         if (node.instruction != nullptr) add_instruction(node, is_exact);
         for (const MicroOp& write : table_writes) optimiser_.add(write);
+        if (node.ends_computed_jump)
+            jump_.input[1] = optimiser_.add({.opcode = Opcode::Read, .immediate = computed_target_offset});
     }
 
     void add_instruction(const Node& node, bool is_exact) {

@@ -50,6 +50,7 @@ private:
 
     // Makes the edge lead to the first cycle from `state` that has something to do, unless there is no room for it.
     void enter(Edge& edge, CachedInstruction& next, PipelineState state, Answers answers = {}) {
+        if (state.slot.is_open() && next.is_illegal_in_slot) return;
         for (Cost waiting;; answers.clear()) {
             Cycle cycle{&next, answers, {}, {}, state};
             CycleRecorder recorder{code_, next, answers};
@@ -87,7 +88,8 @@ private:
         for (const size_t known : at_pc) {
             if (graph_.nodes[known].point.state == node.point.state && cycles_[known].answers == cycle.answers)
                 return int(known);
-            versions += graph_.nodes[known].instruction != nullptr ? 1 : 0;
+            const bool is_same_way = cycles_[known].after.slot.jump == cycle.after.slot.jump;
+            versions += graph_.nodes[known].instruction != nullptr && is_same_way ? 1 : 0;
         }
         has_answers_ |= cycle.question.has_value();
         const size_t most_versions = has_answers_ ? max_versions_with_answers : max_versions;
@@ -137,6 +139,7 @@ private:
 
     void add_successors(size_t node) {
         const CachedInstruction& instruction = *graph_.nodes[node].instruction;
+        if (cycles_[node].after.slot.is_taken()) return add_delayed_jump(node);
         const ir::Program& program = instruction.program;
         const auto jump = std::ranges::find(program, Opcode::JumpIf, &MicroOp::opcode);
         std::optional<uint64_t> condition = jump == program.end() ? 0 : ir::constant_value(program, jump->input[0]);
@@ -145,6 +148,7 @@ private:
         if (condition != 0) {
             std::optional<Address> target;
             if (const auto known = ir::constant_value(program, jump->input[1])) target = Address(*known);
+            if (instruction.has_delay_slot) target = instruction.pc + instruction.length;
             const Edge edge = successor(node, true, target, instruction.jumps);
             graph_.nodes[node].jump = edge;
         }
@@ -155,6 +159,21 @@ private:
         }
     }
 
+    void add_delayed_jump(size_t node) {
+        const DelaySlot slot = cycles_[node].after.slot;
+        const bool is_computed = graph_.nodes[node].ends_computed_jump = slot.jump == DelaySlot::Jump::Computed;
+        const Edge edge = successor(node, false, is_computed ? std::nullopt : std::optional{slot.target},
+                                    cycles_[node].next->executions);
+        graph_.nodes[node].onward = edge;
+    }
+
+    // The instruction that takes control elsewhere at the end of this node's cycle, or null.
+    const CachedInstruction* leaving_jump(size_t node, bool jumped) const {
+        const CachedInstruction& executed = *cycles_[node].next;
+        if (cycles_[node].after.slot.is_taken()) return code_.find(executed.pc - executed.length);
+        return jumped && !executed.has_delay_slot ? &executed : nullptr;
+    }
+
     Edge successor(size_t node, bool jumped, std::optional<Address> pc, uint32_t count) {
         const CachedInstruction& executed = *cycles_[node].next;
         PipelineState state = cycles_[node].after;
@@ -163,10 +182,11 @@ private:
         Edge edge{true, pc ? Exit::Direct : Exit::Indirect,     count,
                   none, {pc.value_or(0), states_.id_of(state)}, cycles_[node].cost + recorder.take_events()};
 
-        CachedInstruction* target = pc && count > 0 && !(jumped && is_call(executed)) ? code_.find(*pc) : nullptr;
+        const CachedInstruction* jump = leaving_jump(node, jumped);
+        CachedInstruction* target = pc && count > 0 && !(jump != nullptr && is_call(*jump)) ? code_.find(*pc) : nullptr;
         if (target != nullptr && !code_.may_run(*target)) target = nullptr;
         if (target == nullptr || target->needs_reference || target->probed || target->executions == 0) return edge;
-        if (jumped && target->translations >= max_copies && !nodes_at_.contains(*pc)) return edge;
+        if (jump != nullptr && target->translations >= max_copies && !nodes_at_.contains(*pc)) return edge;
         enter(edge, *target, state);
         return edge;
     }

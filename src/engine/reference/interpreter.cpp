@@ -60,10 +60,10 @@ Effects Interpreter::run(const ir::Program& program, std::array<uint32_t, 2> arg
         case Opcode::TrapIf:
             if (input(0) != 0) return trapped(pz_trap(op.immediate), input(1));
             break;
-        case Opcode::LoadShadow: *result = Memory::read(shadow_byte(op, input(0)), op.bytes); break;
+        case Opcode::LoadShadow: *result = system_.memory.read_guest(shadow_byte(op, input(0)), op.bytes); break;
         case Opcode::StoreShadow:
             if (system_.is_ram(AddressRange::at(Address(input(0) + op.immediate), op.bytes)))
-                Memory::write(shadow_byte(op, input(0)), op.bytes, input(1));
+                system_.memory.write_guest(shadow_byte(op, input(0)), op.bytes, input(1));
             break;
         case Opcode::Notice:
             if (input(0) != 0) system_.on_notice(uint8_t(op.immediate), uint32_t(input(1)), uint32_t(input(2)));

@@ -52,7 +52,10 @@ bool ReferenceEngine::step(uint64_t limit) {
 bool ReferenceEngine::execute(CachedInstruction& instruction) {
     const auto stack_pointer = [&] { return system_.general_register(system_.spec.core().stack_pointer); };
     const Address old_stack_pointer = instruction.stack_guard.empty() ? 0 : stack_pointer();
-    const Effects effects = interpreter_.run(instruction.program);
+    const DelaySlot slot = hart_.pipeline.slot;
+    const Effects effects = slot.is_open() && instruction.is_illegal_in_slot
+                                ? Effects{Trap{PZ_TRAP_ILLEGAL_INSTRUCTION, instruction.word}}
+                                : interpreter_.run(instruction.program);
     if (!instruction.stack_guard.empty()) system_.stack.note(old_stack_pointer, stack_pointer());
     if (effects.trap) {
         pipeline_.trap(hart_.pipeline, instruction.timing);
@@ -66,7 +69,7 @@ bool ReferenceEngine::execute(CachedInstruction& instruction) {
     instruction.last_access = effects.accessed;
     pipeline_.complete(hart_.pipeline, instruction.timing, effects.jumped, data_);
     if (system_.on_retirement) system_.on_retirement({instruction.pc, system_.cycles_at_retirement() - 1});
-    if (instruction.spins && !system_.expects_event()) {
+    if (system_.code.only_spins(instruction) && !system_.expects_event()) {
         system_.host.may_act
             ? system_.pause(StopReason::Idle)
             : system_.stop(StopReason::Stuck,
@@ -77,8 +80,11 @@ bool ReferenceEngine::execute(CachedInstruction& instruction) {
         return false;
     }
 
-    const bool goes_on = !effects.jumped && !instruction.needs_reference;
-    hart_.pc = effects.jumped ? effects.target : hart_.pc + instruction.length;
+    const bool leaves = effects.jumped ? !instruction.has_delay_slot : slot.is_taken();
+    const bool goes_on = !leaves && !instruction.needs_reference;
+    hart_.pc = !leaves          ? hart_.pc + instruction.length
+               : effects.jumped ? effects.target
+                                : target_after(slot, system_.memory);
     if (effects.jumped) ++instruction.jumps;
     if (system_.on_probe && system_.code.at(hart_.pc).probed) system_.on_probe();
     return goes_on && !system_.end;
@@ -110,9 +116,12 @@ bool ReferenceEngine::heed_host(uint64_t limit) {
 }
 
 void ReferenceEngine::spin(CachedInstruction& jump, uint64_t limit) {
-    const bool is_observed = jump.probed || system_.on_retirement;
+    const bool is_observed = jump.probed || system_.on_retirement ||
+                             (jump.has_delay_slot && system_.code.peek(jump.pc + jump.length).probed);
+    const bool may_skip = !is_observed && system_.code.only_spins(jump);
+    const uint64_t turn = jump.has_delay_slot ? 2 : 1;
     execute(jump);
-    if (!system_.end && !is_observed) spin_skipper_.after_turn(hart_, std::min(limit, system_.next_event));
+    if (!system_.end && may_skip) spin_skipper_.after_turn(hart_, turn, std::min(limit, system_.next_event));
 }
 
 bool ReferenceEngine::serve_events() {
@@ -145,6 +154,7 @@ void ReferenceEngine::take_trap(Trap trap) {
     ir::Program& entry = trap_entries_[trap.kind];
     if (entry.empty()) entry = system_.spec.instructions.trap_program(trap.kind);
     const Effects effects = interpreter_.run(entry, {hart_.pc, trap.detail});
+    hart_.pipeline.slot = {};
     if (!effects.jumped) return system_.stop(StopReason::Fault, describe_trap(system_, trap, hart_.pc));
 
     FirstTrap& first = system_.first_trap;

@@ -8,9 +8,9 @@ namespace pzsim {
 class SpinSkipper {
 public:
     // Called after each turn of the loop. Adds the whole turns that fit before `limit`, as stepping would count them.
-    void after_turn(Hart& hart, uint64_t limit) {
-        const bool repeats =
-            hart.pc == last_.pc && hart.instructions == last_.instructions + 1 && hart.pipeline == last_.pipeline;
+    void after_turn(Hart& hart, uint64_t instructions, uint64_t limit) {
+        const bool repeats = hart.pc == last_.pc && hart.instructions == last_.instructions + instructions &&
+                             hart.pipeline == last_.pipeline;
         steady_turns_ = repeats ? steady_turns_ + 1 : 0;
         if (steady_turns_ >= turns_to_settle && limit > hart.cycles) {
             const uint64_t turns = (limit - hart.cycles) / (hart.cycles - last_.cycles);

@@ -16,7 +16,7 @@ public:
     }
 
     void state(const Archive& archive, PipelineState& state) const {
-        static_assert(sizeof state == 336, "a new field of PipelineState needs a name here");
+        static_assert(sizeof state == 344, "a new field of PipelineState needs a name here");
         archive.number("bubbles", state.bubbles);
         archive.number("execute_wait", state.execute_wait);
         archive.number("refill_wait", state.refill_wait);
@@ -40,6 +40,10 @@ public:
         }
         cached_fetch(archive.under("fetch"), state.fetch);
         fetch_queue(archive.under("queue"), state.queue);
+        const Archive slot = archive.under("delay_slot");
+        slot.choice("jump", state.slot.jump, std::array{"none"sv, "not_taken"sv, "branch"sv, "fixed"sv, "computed"sv});
+        slot.number("target", state.slot.target);
+        slot.number("bubbles", state.slot.bubbles);
     }
 
 private:
@@ -185,6 +189,9 @@ void System::archive(const Archive& archive) {
     archive_counts(core, spec.pipeline, hart);
     archive_registers(archive.under("register"), *this);
     PipelineArchiver{spec}.state(archive.under("pipeline"), hart.pipeline);
+    auto computed_target = uint32_t(memory.read_state(computed_target_offset, 32));
+    core.number("computed_target", computed_target);
+    memory.write_state(computed_target_offset, 32, computed_target);
     archive_tables(archive.under("table"), spec.pipeline.config(), memory.tables());
     protection.archive(archive.under("protection"));
     guard.archive(archive.under("guard"));

@@ -53,12 +53,13 @@ struct HostCode::Parts {
 };
 
 bool HostCode::is_supported() {
-    // Every processor with BMI2 also has LZCNT.
+    // Every processor with BMI2 also has LZCNT and MOVBE.
     return __builtin_cpu_supports("bmi2") != 0;
 }
 
 HostCode::HostCode(Memory& memory, Convention standard) : parts_(std::make_unique<Parts>(memory, std::move(standard))) {
     x86::Runtime& runtime = parts_->runtime;
+    runtime.is_big_endian = memory.is_big_endian();
     parts_->add([&](x86::Assembler& a) { runtime.routines = x86::Routines::emit(a, runtime.standard); });
 }
 

@@ -10,7 +10,8 @@ namespace {
 
 class Lowerer {
 public:
-    explicit Lowerer(const Block& block) : block_(block), result_{block.ops, block.ops.size(), {}} {}
+    Lowerer(const Block& block, bool is_big_endian)
+        : block_(block), result_{block.ops, block.ops.size(), {}, is_big_endian} {}
 
     LoweredBlock run() {
         add_missing_reads();
@@ -54,7 +55,8 @@ private:
 
     bool can_fuse_operand(const MicroOp& user, ValueId value, size_t last_store) const {
         const MicroOp& op = ops_[value];
-        if (op.opcode == Opcode::Load) return 8 * op.bytes == user.bits && value >= last_store;
+        if (op.opcode == Opcode::Load)
+            return 8 * op.bytes == user.bits && value >= last_store && !result_.is_big_endian;
         if (user.opcode != Opcode::Add) return false;
         if (op.opcode == Opcode::LessUnsigned) return true;
         const uint64_t count = op.opcode == Opcode::ShiftLeft ? ir::constant_value(ops_, op.input[1]).value_or(0) : 0;
@@ -152,8 +154,8 @@ private:
 
 } // namespace
 
-LoweredBlock lower(const Block& block) {
-    return Lowerer{block}.run();
+LoweredBlock lower(const Block& block, bool is_big_endian) {
+    return Lowerer{block, is_big_endian}.run();
 }
 
 } // namespace pzsim::jit::x86

@@ -22,8 +22,9 @@ struct LoweredBlock {
     ir::Program ops; // after `length` of them, a Read for each pin that had none
     size_t length;
     std::vector<ValuePlan> plans;
+    bool is_big_endian;
 };
 
-LoweredBlock lower(const Block& block);
+LoweredBlock lower(const Block& block, bool is_big_endian);
 
 } // namespace pzsim::jit::x86

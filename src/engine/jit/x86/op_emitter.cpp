@@ -284,13 +284,27 @@ void OpEmitter::unary(asmjit::InstId instruction, const MicroOp& op, unsigned so
     a_.emit(instruction, registers_.define(result_bits), source);
 }
 
+bool OpEmitter::swaps_bytes(const MicroOp& access) const {
+    return block_.is_big_endian && access.bytes > 1 && !ir::is_table_access(access.opcode);
+}
+
 void OpEmitter::load(const MicroOp& op) {
     const Mem source = address(op);
     const auto narrow = op.opcode == Opcode::LoadSigned ? Inst::kIdMovsx : Inst::kIdMovzx;
-    a_.emit(op.bytes < 4 ? narrow : Inst::kIdMov, registers_.define(op.bits), source);
+    const Gp result = registers_.define(op.bits);
+    a_.emit(op.bytes < 4 ? narrow : swaps_bytes(op) ? Inst::kIdMovbe : Inst::kIdMov, result, source);
+    if (op.bytes == 2 && swaps_bytes(op)) {
+        a_.bswap(result);
+        a_.emit(op.opcode == Opcode::LoadSigned ? Inst::kIdSar : Inst::kIdShr, result, Imm{16});
+    }
 }
 
 void OpEmitter::store(const MicroOp& op) {
+    if (swaps_bytes(op) && number(op.input[1]) != 0) {
+        const Gp value = registers_.in_register(op.input[1], 8U * op.bytes);
+        a_.movbe(address(op), value);
+        return;
+    }
     // The scratch register is taken by a shadow's address, so the value may not need it.
     Operand value = registers_.operand(op.input[1], op.bits);
     if (value.isMem()) value = registers_.in_register(op.input[1]);

@@ -42,6 +42,7 @@ private:
     void set_if(const MicroOp& op);
     void select(const MicroOp& op);
     void unary(asmjit::InstId instruction, const MicroOp& op, unsigned source_bits, unsigned result_bits);
+    bool swaps_bytes(const MicroOp& access) const;
     void load(const MicroOp& op);
     void store(const MicroOp& op);
     void count(const MicroOp& op);

@@ -61,7 +61,7 @@ private:
         if (block.checks_budget && block.loop != none) a_.align(asmjit::AlignMode::kCode, 16);
         a_.bind(starts_[index]);
 
-        const LoweredBlock lowered = lower(block);
+        const LoweredBlock lowered = lower(block, runtime_.is_big_endian);
         RegisterAllocator registers{a_, lowered, block.convention};
         OpEmitter ops{a_, lowered, registers};
         if (block.checks_budget) {

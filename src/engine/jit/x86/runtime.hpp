@@ -42,6 +42,7 @@ public:
     Context& context;
     const Convention standard;
     Routines routines{};
+    bool is_big_endian = false; // the guest
     std::vector<Departure> departures;
     std::vector<StateId> jump_states;
 
