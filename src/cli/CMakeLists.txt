@@ -12,6 +12,7 @@ add_executable(pzsim
   main.cpp
   output.cpp
   run_command.cpp
+  sweep_command.cpp
   tables_command.cpp
   terminal.cpp)
 target_link_libraries(pzsim PRIVATE pzsim::pzsim pzsim_kit pzsim_support pzsim_tables CLI11::CLI11 nlohmann_json::nlohmann_json)

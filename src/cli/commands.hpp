@@ -75,6 +75,8 @@ int run_command(const CommonOptions& common, const RunOptions& options);
 int check_command(const CommonOptions& common, const RunOptions& run, const CheckOptions& options);
 int kernel_command(const CommonOptions& common, const KernelOptions& options);
 int tables_command(const CommonOptions& common, const TablesOptions& options);
+int sweep_command(const CommonOptions& common, const TablesOptions& options, const RunOptions& run,
+                  const std::vector<std::string>& vary);
 int compare_command(const CommonOptions& common, const CompareOptions& options);
 int cc_command(const CommonOptions& common, const std::vector<std::string>& compiler_arguments);
 int machines_command(const std::string& name);

@@ -1,5 +1,6 @@
 // The command line: what each command takes. The commands themselves are in the files beside this one.
 #include "cli/commands.hpp"
+#include "cli/output.hpp"
 #include "support/text.hpp"
 #include "tables/unfinished.hpp"
 
@@ -7,6 +8,8 @@
 #include <CLI/Config.hpp>
 #include <CLI/Formatter.hpp>
 #include <fmt/core.h>
+
+#include <csignal>
 
 namespace pzsim::cli {
 namespace {
@@ -55,6 +58,13 @@ void add_measure_flag(CLI::App& command, std::vector<std::string>& symbols) {
 void add_table_format_flag(CLI::App& command, std::string& format) {
     command.add_option("--format", format, "How to print tables")
         ->transform(CLI::IsMember({"text", "csv", "markdown", "latex"}, CLI::ignore_case));
+}
+
+void add_tables_flags(CLI::App& command, TablesOptions& tables) {
+    add_table_format_flag(command, tables.format);
+    command.add_option("--html", tables.html, "Write a page with charts")->type_name("FILE");
+    add_count(command, "--seed", tables.seed, UINT64_MAX, "Choose other random inputs");
+    add_count(command, "--jobs", tables.jobs, 1024, "Runs at once; by default one for each processor");
 }
 
 void add_simulation_flags(CLI::App& command, CommonOptions& common) {
@@ -173,12 +183,26 @@ int dispatch(std::vector<std::string> arguments) {
     TablesOptions tables;
     CLI::App& tables_line = *app.add_subcommand("tables", "Regenerate the papers' tables, checking every output");
     tables_line.add_option("prefixes", tables.prefixes, "Only the cells whose id starts so, such as zone/7");
-    add_table_format_flag(tables_line, tables.format);
-    tables_line.add_option("--html", tables.html, "Write a page with charts")->type_name("FILE");
-    add_count(tables_line, "--seed", tables.seed, UINT64_MAX, "Choose other random inputs");
-    add_count(tables_line, "--jobs", tables.jobs, 1024, "Cells to run at once; by default one for each processor");
+    add_tables_flags(tables_line, tables);
     add_simulation_flags(tables_line, common);
     tables_line.callback([&] { status = tables_command(common, tables); });
+
+    std::vector<std::string> vary;
+    CLI::App& sweep_line =
+        *app.add_subcommand("sweep", "Run firmware, or a cell, on each combination of some settings");
+    sweep_line.add_option("firmware", run.firmware, "An ELF executable, Intel HEX or a raw binary");
+    sweep_line.add_option("--vary", vary, "A setting, or 'machine', and the values to try")
+        ->type_name("KEY=A,B,C")
+        ->allow_extra_args(false)
+        ->required();
+    sweep_line.add_option("--cell", tables.prefixes, "Run a cell of the tables, or all whose id starts so")
+        ->type_name("ID")
+        ->allow_extra_args(false);
+    add_placement_flags(sweep_line, run.placement);
+    add_measure_flag(sweep_line, run.measure);
+    add_tables_flags(sweep_line, tables);
+    add_simulation_flags(sweep_line, common);
+    sweep_line.callback([&] { status = sweep_command(common, tables, run, vary); });
 
     CompareOptions compare;
     CLI::App& compare_line =
@@ -197,7 +221,10 @@ int dispatch(std::vector<std::string> arguments) {
                                 command.empty() ? "give a command" : "there is no command '" + command + "'",
                                 suggestion(command, commands))};
     }
+    // A closed pipe is then an error with a message. A listing just ends, and a compiler would inherit this.
+    if (command != "cc" && command != "disasm" && command != "machines") std::signal(SIGPIPE, SIG_IGN);
     if (command == "compare") compare.arguments = take_guest_arguments(arguments);
+    if (command == "sweep") run.arguments = take_guest_arguments(arguments);
     if (command == "cc") compiler_arguments = take_compiler_arguments(arguments);
     if (command == "run" || command == "check") run.arguments = take_guest_arguments(arguments);
     try {
@@ -217,8 +244,7 @@ int dispatch(std::vector<std::string> arguments) {
 int main(int count, char** arguments) {
     try {
         const int status = pzsim::cli::dispatch({arguments + 1, arguments + count});
-        if (std::fflush(stdout) != 0 || std::ferror(stdout) != 0)
-            throw pzsim::Error{"can't write to standard output; check that it is open and that its disk has room"};
+        pzsim::cli::flush_stdout();
         return status;
     } catch (const std::exception& problem) {
         std::fflush(stdout);

@@ -7,6 +7,8 @@
 #include <nlohmann/json.hpp>
 #include <unistd.h>
 
+#include <cmath>
+
 namespace pzsim::cli {
 
 namespace fs = std::filesystem;
@@ -48,6 +50,11 @@ void ProgressLine::clear() {
     if (std::exchange(visible_, false)) std::fputs("\r\x1b[K", stderr);
 }
 
+void flush_stdout() {
+    if (std::fflush(stdout) != 0 || std::ferror(stdout) != 0)
+        throw Error{"can't write to standard output; check that it is open and that its disk has room"};
+}
+
 void print_count(std::string_view label, uint64_t count, std::string_view remark) {
     fmt::print(stderr, "  {:<22}{:>15}{}\n", label, grouped(count), remark);
 }
@@ -69,6 +76,11 @@ void print_regions(const std::map<std::string, Region>& regions) {
 
 std::string_view engine_name(Engine engine) {
     return engine == Engine::Jit ? "jit" : "reference";
+}
+
+nlohmann::ordered_json number_json(std::optional<double> value) {
+    if (!value) return {};
+    return *value == std::round(*value) ? nlohmann::ordered_json(std::llround(*value)) : nlohmann::ordered_json(*value);
 }
 
 nlohmann::ordered_json place_json(const CodePlace& place) {

@@ -60,17 +60,20 @@ std::string read_signature(const Machine& machine, SignatureArea area) {
 }
 
 // In slices, between which the progress line and Ctrl-C are seen to.
-Stop run_until(Machine& machine, Terminal& terminal, uint64_t limit) {
+Stop run_until(Machine& machine, Terminal& terminal, uint64_t limit, RunAddition* addition) {
     Stop stop{StopReason::CycleLimit};
     try {
-        stop = tables::run_in_slices(machine, limit, [&](uint64_t cycles) {
+        const auto may_go_on = [&](uint64_t cycles) {
             if (Terminal::caught_signal() != 0) return false;
             terminal.show_progress(cycles);
             return true;
+        };
+        stop = tables::run_in_slices(machine, limit, may_go_on, [&](Machine&, uint64_t cycles) {
+            return addition != nullptr ? addition->run(machine, cycles) : machine.run(cycles);
         });
     } catch (const Terminal::Interrupted&) {
     }
-    terminal.flush();
+    Terminal::flush();
     return stop;
 }
 
@@ -122,10 +125,11 @@ Report run_to_end(const MachineConfig& config, const Firmware& firmware, const C
     for (const std::string& symbol : options.measure) machine.measure(symbol);
     if (addition != nullptr) addition->prepare(machine);
 
-    const Stop stop = run_until(machine, terminal, common.max_cycles.value_or(UINT64_MAX));
+    const Stop stop = run_until(machine, terminal, common.max_cycles.value_or(UINT64_MAX), addition);
     if (addition != nullptr) addition->collect(machine);
 
     Report report = report_on(machine, stop);
+    if (addition != nullptr && !addition->own_reason().empty()) report.reason = addition->own_reason();
     report.signature = read_signature(machine, signature);
     if (!options.save_checkpoint.empty()) report.checkpoint = machine.checkpoint();
     return report;

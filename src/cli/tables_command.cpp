@@ -1,23 +1,14 @@
-#include "cli/commands.hpp"
-#include "cli/output.hpp"
+#include "cli/tables_request.hpp"
 #include "tables/reports/formats.hpp"
 
 #include <fmt/core.h>
 #include <nlohmann/json.hpp>
-
-#include <cmath>
 
 namespace pzsim::cli {
 namespace {
 
 using namespace tables;
 using Json = nlohmann::ordered_json;
-
-// Counts stay whole numbers.
-Json number(std::optional<double> value) {
-    if (!value) return {};
-    return *value == std::round(*value) ? Json(std::llround(*value)) : Json(*value);
-}
 
 Json to_json(const Report& report, const CommonOptions& common) {
     Json cells = Json::array(), skipped = Json::array(), machines;
@@ -26,14 +17,14 @@ Json to_json(const Report& report, const CommonOptions& common) {
         for (const LeakKind kind : figure.leaks.value_or(std::set<LeakKind>{})) leaks.push_back(leak_name(kind));
         cells.push_back({{"id", figure.cell.id},
                          {"machine", figure.machine},
-                         {"paper", number(figure.cell.paper)},
-                         {"measured", number(figure.measured)},
+                         {"paper", number_json(figure.cell.paper)},
+                         {"measured", number_json(figure.measured)},
                          {"unit", figure.cell.unit},
-                         {"difference_percent", number(figure.difference())},
-                         {"least", number(figure.least)},
-                         {"most", number(figure.most)},
+                         {"difference_percent", number_json(figure.difference())},
+                         {"least", number_json(figure.least)},
+                         {"most", number_json(figure.most)},
                          {"samples", figure.samples},
-                         {"seconds", number(figure.seconds())},
+                         {"seconds", number_json(figure.seconds())},
                          {"checked_by", figure.checked_by},
                          {"correct", figure.is_right},
                          {"leaks", leaks},
@@ -41,9 +32,9 @@ Json to_json(const Report& report, const CommonOptions& common) {
                          {"note", figure.cell.note},
                          {"set", figure.cell.settings},
                          {"estimate", figure.cell.is_estimate},
-                         {"at_most", number(figure.cell.at_most)},
-                         {"gates", number(figure.cell.gates)}});
-        for (const auto& [count, value] : figure.also) cells.back()[count] = number(value);
+                         {"at_most", number_json(figure.cell.at_most)},
+                         {"gates", number_json(figure.cell.gates)}});
+        for (const auto& [count, value] : figure.also) cells.back()[count] = number_json(value);
     }
     for (const Skipped& cell : report.skipped)
         skipped.push_back({{"id", cell.id}, {"machine", cell.machine}, {"reason", cell.reason}});
@@ -60,22 +51,28 @@ Json to_json(const Report& report, const CommonOptions& common) {
 
 } // namespace
 
+Request tables_request(const CommonOptions& common, const TablesOptions& options, ProgressLine& progress) {
+    const auto show = [&progress](size_t done, size_t total) {
+        progress.show(fmt::format("{} of {} runs", done, total));
+    };
+    return {options.prefixes,
+            common.machine,
+            common.settings,
+            {common.plugins.begin(), common.plugins.end()},
+            common.engine,
+            common.max_cycles,
+            options.seed,
+            options.jobs,
+            show};
+}
+
 int tables_command(const CommonOptions& common, const TablesOptions& options) {
     const OutputFile json{common.json}, html{options.html};
     if (json.wanted() && common.json == options.html)
         throw Error{fmt::format("--json and --html both name '{}'; give each its own file", options.html)};
 
     ProgressLine progress{common.quiet};
-    const auto show = [&](size_t done, size_t total) { progress.show(fmt::format("{} of {} runs", done, total)); };
-    const Report report = measure_tables({options.prefixes,
-                                          common.machine,
-                                          common.settings,
-                                          {common.plugins.begin(), common.plugins.end()},
-                                          common.engine,
-                                          common.max_cycles,
-                                          options.seed,
-                                          options.jobs,
-                                          show});
+    const Report report = measure_tables(tables_request(common, options, progress));
     progress.clear();
 
     const bool prints = !json.is_stdout() && !html.is_stdout();

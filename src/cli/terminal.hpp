@@ -15,7 +15,7 @@ public:
 
     Console console(std::vector<std::string> arguments);
     void show_progress(uint64_t cycles);
-    void flush() { std::fflush(output_); }
+    static void flush() { flush_stdout(); }
     // 0 if none has come.
     static int caught_signal();
 

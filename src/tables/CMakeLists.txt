@@ -16,8 +16,10 @@ add_library(pzsim_tables STATIC
   reports/html.cpp
   reports/layout.cpp
   reports/page.cpp
+  reports/sweep_formats.cpp
   reports/text_formats.cpp
   runner.cpp
+  sweep.cpp
   values.cpp
   workloads.cpp)
 

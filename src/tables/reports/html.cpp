@@ -37,24 +37,22 @@ std::string overview(const Report& report) {
     constexpr double left = 70, width = 630, top = 15, height = 300;
     const auto x = [&](double decade) { return left + width * (decade - first_decade) / (last_decade - first_decade); };
     const auto y = [&](double times) { return top + height * (1 - std::log2(times) / octaves) / 2; };
-    constexpr auto line = R"(<line x1="{:.1f}" y1="{:.1f}" x2="{:.1f}" y2="{:.1f}"/>)";
-    constexpr auto label = R"(<text x="{:.1f}" y="{:.1f}" text-anchor="{}">{}</text>)";
 
     const double band_top = y(1 + tolerance_percent / 100.0), band_bottom = y(1 - tolerance_percent / 100.0);
     std::string svg = fmt::format(R"svg(<svg viewBox="0 0 750 360" role="img" aria-label="Measured over paper">
 <rect x="{}" y="{:.1f}" width="{}" height="{:.1f}" fill="var(--faint)"/>
 <text transform="translate(16 {}) rotate(-90)" text-anchor="middle">measured / paper</text>)svg",
                                   left, band_top, width, band_bottom - band_top, y(1));
-    svg += fmt::format(label, left + width / 2, top + height + 40, "middle",
-                       fmt::format("the paper's cycles; the band is ±{}%", tolerance_percent));
+    svg += svg_text(left + width / 2, top + height + 40, "middle",
+                    fmt::format("the paper's cycles; the band is ±{}%", tolerance_percent));
     for (int octave = -octaves; octave <= octaves; ++octave) {
         const double times = std::exp2(octave);
-        svg += fmt::format(line, left, y(times), left + width, y(times));
-        svg += fmt::format(label, left - 8, y(times) + 4, "end", fmt::format("{:g}×", times));
+        svg += svg_line(left, y(times), left + width, y(times));
+        svg += svg_text(left - 8, y(times) + 4, "end", fmt::format("{:g}×", times));
     }
     for (int decade = first_decade; decade <= last_decade; ++decade) {
-        svg += fmt::format(line, x(decade), top, x(decade), top + height);
-        svg += fmt::format(label, x(decade), top + height + 18, "middle", grouped(std::llround(std::pow(10, decade))));
+        svg += svg_line(x(decade), top, x(decade), top + height);
+        svg += svg_text(x(decade), top + height + 18, "middle", grouped(std::llround(std::pow(10, decade))));
     }
     // Backwards, so that the paper's own machine is drawn on top.
     std::ranges::reverse(figures);

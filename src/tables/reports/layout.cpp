@@ -13,11 +13,6 @@ namespace {
 
 using Row = std::vector<Figure>;
 
-std::string number_text(std::optional<double> value) {
-    if (!value) return "";
-    return *value >= 100 ? grouped(std::llround(*value)) : fmt::format("{:.3g}", *value);
-}
-
 std::string difference_text(const Figure& figure) {
     const std::optional<double> percent = figure.difference();
     return percent && !figure.cell.at_most ? fmt::format("{:+.1f}%", *percent) : "";
@@ -41,15 +36,6 @@ std::string clock_text(const Figure& figure) {
 std::string time_text(double seconds) {
     if (seconds >= 0.9995) return fmt::format("{:.2f} s", seconds);
     return seconds >= 0.9995e-3 ? fmt::format("{:.3g} ms", 1e3 * seconds) : fmt::format("{:.3g} µs", 1e6 * seconds);
-}
-
-std::string mark(Grid& grid, const std::string& note) {
-    if (note.empty()) return "";
-    const auto found =
-        std::ranges::find_if(grid.notes, [&](const std::string& other) { return other.ends_with(note); });
-    const std::string label = fmt::format("[{}]", found - grid.notes.begin() + 1);
-    if (found == grid.notes.end()) grid.notes.push_back(label + " " + note);
-    return " " + label;
 }
 
 std::string value_text(const std::string& key, const Setting& value) {
@@ -166,6 +152,24 @@ std::string agreement(const Report& report) {
 }
 
 } // namespace
+
+std::string number_text(std::optional<double> value) {
+    if (!value) return "";
+    return *value >= 100 ? grouped(std::llround(*value)) : fmt::format("{:.3g}", *value);
+}
+
+std::string plain(std::optional<double> value) {
+    return value ? fmt::format("{}", *value) : "";
+}
+
+std::string mark(Grid& grid, const std::string& note) {
+    if (note.empty()) return "";
+    const auto found =
+        std::ranges::find_if(grid.notes, [&](const std::string& other) { return other.ends_with(note); });
+    const std::string label = fmt::format("[{}]", found - grid.notes.begin() + 1);
+    if (found == grid.notes.end()) grid.notes.push_back(label + " " + note);
+    return " " + label;
+}
 
 // A row's first machine gets the full comparison, and the others their figure alone.
 Grid lay_out(const MeasuredTable& table) {

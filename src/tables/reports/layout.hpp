@@ -28,6 +28,13 @@ struct Document {
     std::vector<std::string> conclusion;
 };
 
+// Three digits, or a whole number with commas; "" for none.
+std::string number_text(std::optional<double> value);
+// With all its digits, and whole numbers without an exponent.
+std::string plain(std::optional<double> value);
+// Adds a note unless the grid has it, and returns a space and its mark.
+std::string mark(Grid& grid, const std::string& note);
+
 Grid lay_out(const MeasuredTable& table);
 Document lay_out(const Report& report);
 

@@ -58,6 +58,14 @@ std::string html_table(const Grid& grid, const std::vector<std::string>& charts)
     return text + "</table></div>\n" + html_paragraphs(grid.notes, "small");
 }
 
+std::string svg_line(double x1, double y1, double x2, double y2) {
+    return fmt::format(R"(<line x1="{:.1f}" y1="{:.1f}" x2="{:.1f}" y2="{:.1f}"/>)", x1, y1, x2, y2);
+}
+
+std::string svg_text(double x, double y, std::string_view anchor, std::string_view text) {
+    return fmt::format(R"(<text x="{:.1f}" y="{:.1f}" text-anchor="{}">{}</text>)", x, y, anchor, html(text));
+}
+
 std::string series_colour(size_t series) {
     return fmt::format("var(--machine-{})", series % 8);
 }

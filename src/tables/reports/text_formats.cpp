@@ -43,6 +43,7 @@ std::string aligned(const Grid& grid) {
             const std::string padding(widths[n] - width_of(line[n]), ' ');
             text += (grid.is_number(n) ? padding + line[n] : line[n] + padding) + "  ";
         }
+        if (grid.is_number(line.size() - 1)) text.append(widths.back() - width_of(line.back()), ' ');
         text += line.back() + "\n";
     }
     return text;
@@ -68,11 +69,6 @@ std::string latex(std::string_view text) {
             return std::string_view{"#$%&_{}"}.find(letter) == std::string_view::npos ? "" : std::string{'\\', letter};
         }
     });
-}
-
-// With all its digits, and whole numbers without an exponent.
-std::string plain(std::optional<double> value) {
-    return value ? fmt::format("{}", *value) : "";
 }
 
 using Escape = std::string (*)(std::string_view);
