@@ -46,8 +46,9 @@ endfunction()
 # Libraries are built for each of VARIANTS, and a machine gets the first that its core.isa starts with. Images are built
 # for the first of all, with PRESET's addresses. ISA_OPTION goes to the compiler and assembler behind the driver's back,
 # with %* for core.isa: the driver would pick the wrong C library for an ISA that it has no exact match for.
+# Each of the built-in EXTENSIONS gets a header of intrinsics.
 function(add_guest_core core)
-  cmake_parse_arguments(PARSE_ARGV 1 arg "" "TARGET;PACKAGES;PRESET;ISA_OPTION" "VARIANTS;OPTIONS")
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "TARGET;PACKAGES;PRESET;ISA_OPTION" "VARIANTS;OPTIONS;EXTENSIONS")
   find_program(PZSIM_${core}_GCC ${arg_TARGET}-gcc)
   find_program(PZSIM_${core}_AR ${arg_TARGET}-ar)
   list(GET arg_OPTIONS 0 picolibc_specs)
@@ -92,11 +93,16 @@ function(add_guest_core core)
   file(GENERATE OUTPUT "${kit}/${core}/pzsim.specs" CONTENT "${specs}")
 
   # The copy keeps a rebuilt generator from rebuilding all guest code.
-  set(header "${kit}/${core}/include/pzsim/zone_intrinsics.h")
-  add_custom_command(OUTPUT "${header}" DEPENDS pzsim-generate VERBATIM
-    COMMAND pzsim-generate intrinsics zone ${core} ${core}-intrinsics.h
-    COMMAND "${CMAKE_COMMAND}" -E copy_if_different ${core}-intrinsics.h "${header}")
-  add_custom_target(guest-headers-${core} DEPENDS "${header}")
+  set(headers "")
+  foreach(extension IN LISTS arg_EXTENSIONS)
+    set(header "${kit}/${core}/include/pzsim/${extension}_intrinsics.h")
+    add_custom_command(OUTPUT "${header}" DEPENDS pzsim-generate VERBATIM
+      COMMAND pzsim-generate intrinsics ${extension} ${core} ${core}-${extension}.h
+      COMMAND "${CMAKE_COMMAND}" -E copy_if_different ${core}-${extension}.h "${header}")
+    list(APPEND headers "${header}")
+  endforeach()
+  set(PZSIM_${core}_HEADERS ${headers} CACHE INTERNAL "")
+  add_custom_target(guest-headers-${core} DEPENDS ${headers})
 endfunction()
 
 # Sets `result` to the compiler and its options.
@@ -124,7 +130,7 @@ function(compile_guest_sources name core variant)
     set(object "${CMAKE_CURRENT_BINARY_DIR}/${name}/${variant}/${folder}-${file}.o")
     file(MAKE_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}/${name}/${variant}")
     add_custom_command(OUTPUT "${object}" DEPFILE "${object}.d" VERBATIM
-      DEPENDS "${source}" guest-headers-${core} "${kit}/${core}/include/pzsim/zone_intrinsics.h"
+      DEPENDS "${source}" guest-headers-${core} ${PZSIM_${core}_HEADERS}
       COMMAND ${compiler} ${own_guest_options} "-I${PROJECT_SOURCE_DIR}/include" "-I${PROJECT_SOURCE_DIR}/src/firmware"
               ${arg_OPTIONS} -MD -MF "${object}.d" -c "${source}" -o "${object}"
       COMMENT "Building ${variant} object ${name}/${file}")
@@ -207,11 +213,11 @@ function(pzsim_add_guest_image name)
 endfunction()
 
 # Compressed instructions change no cycle count, so rv32im's libraries also serve rv32imc, as the C library's do.
-add_guest_core(rv32 TARGET riscv64-unknown-elf PRESET zone VARIANTS rv32im rv32i
+add_guest_core(rv32 TARGET riscv64-unknown-elf PRESET zone VARIANTS rv32im rv32i EXTENSIONS zone lightweight
   PACKAGES "gcc-riscv64-unknown-elf picolibc-riscv64-unknown-elf"
   OPTIONS --specs=picolibc.specs -march={variant} -mabi=ilp32 -misa-spec=2.2 ISA_OPTION -march=%*)
 # This GCC does not look in picolibc's folder for specs, only in its lib/. Scheduling before register allocation costs
 # more in spills, with 16 registers, than it saves in stalls.
-add_guest_core(xtensa TARGET xtensa-lx106-elf PRESET zone-xtensa VARIANTS xtensa
+add_guest_core(xtensa TARGET xtensa-lx106-elf PRESET zone-xtensa VARIANTS xtensa EXTENSIONS zone lightweight
   PACKAGES "gcc-xtensa-lx106 picolibc-xtensa-lx106-elf"
   OPTIONS --specs=../picolibc.specs -fno-schedule-insns)

@@ -1,6 +1,6 @@
 # pzsim_measure_kernels(NAME SOURCES ... KERNELS ... CORES ... [OPTIONS ...]) links each of the functions KERNELS alone,
 # without start-up code, and keeps what `size` says of it in FUNCTION-CORE.txt. The files gather in firmware-kit's
-# property KERNEL_SIZES, and give the tables their code_bytes and data_bytes.
+# property KERNEL_SIZES, and give the tables their code_bytes and data_bytes. CORE/FUNCTION is for that core alone.
 function(pzsim_measure_kernels name)
   cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;KERNELS;CORES;OPTIONS")
   list(APPEND arg_OPTIONS -DPZ_KERNELS_APART_)
@@ -16,6 +16,10 @@ function(pzsim_measure_kernels name)
     get_property(archives TARGET firmware-kit PROPERTY ARCHIVES_${variant})
     string(REGEX REPLACE "ar$" "size" size "${PZSIM_${core}_AR}")
     foreach(kernel IN LISTS arg_KERNELS)
+      string(REGEX REPLACE "^${core}/" "" kernel "${kernel}")
+      if(kernel MATCHES "/")
+        continue()
+      endif()
       set(stem "${CMAKE_CURRENT_BINARY_DIR}/sizes-${name}/${kernel}-${core}")
       # The kit's specs ask for _start; defining it here keeps the start-up code out.
       add_custom_command(OUTPUT "${stem}.txt" BYPRODUCTS "${stem}.elf" VERBATIM

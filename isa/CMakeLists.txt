@@ -1,5 +1,6 @@
 # The instruction sets see the public headers and nothing of src/.
 add_library(pzsim_isa STATIC
+  lightweight/lightweight.cpp
   or1k/arithmetic.cpp
   or1k/core.cpp
   or1k/special_registers.cpp

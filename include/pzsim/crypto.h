@@ -178,6 +178,18 @@ typedef struct pz_aes_keys {
 void pz_aes_base_init(pz_aes_keys* keys, const uint8_t* key, size_t key_bytes, pz_direction direction);
 void pz_aes_base_block(const pz_aes_keys* keys, uint8_t* out, const uint8_t* in);
 
+/* A byte at a time, with 2 KB of tables. Secrets decide its addresses. */
+void pz_aes_bytewise_init(pz_aes_keys* keys, const uint8_t* key, size_t key_bytes, pz_direction direction);
+void pz_aes_bytewise_block(const pz_aes_keys* keys, uint8_t* out, const uint8_t* in);
+
+/* With the lightweight instructions; constant-time. */
+void pz_aes_lightweight_init(pz_aes_keys* keys, const uint8_t* key, size_t key_bytes, pz_direction direction);
+void pz_aes_lightweight_block(const pz_aes_keys* keys, uint8_t* out, const uint8_t* in);
+
+/* With RISC-V's Zkne and Zknd; constant-time. */
+void pz_aes_scalar_crypto_init(pz_aes_keys* keys, const uint8_t* key, size_t key_bytes, pz_direction direction);
+void pz_aes_scalar_crypto_block(const pz_aes_keys* keys, uint8_t* out, const uint8_t* in);
+
 /* These two hold their tables, and are constant-time when the context is in the scratchpad. */
 typedef struct pz_aes_small {
     pz_aes_keys keys;
@@ -193,6 +205,23 @@ typedef struct pz_aes_fast {
 void pz_aes_fast_init(pz_aes_fast* aes, const uint8_t* key, size_t key_bytes, pz_direction direction);
 void pz_aes_fast_block(const pz_aes_fast* aes, uint8_t* out, const uint8_t* in);
 
+/* ---- DES and triple DES ----
+ * Both are broken, and are here to be measured. A context serves one direction. key_bytes is 8, or 24 for three keys
+ * (encrypt, decrypt, encrypt); parity bits are ignored. A block is 8 bytes at any alignment. */
+
+typedef struct pz_des_keys {
+    uint32_t round_keys[3][16][2]; /* in the order of use, as halves of 24 bits */
+    uint32_t passes;
+} pz_des_keys;
+
+/* Permutes a bit at a time. Secrets decide its addresses. */
+void pz_des_bytewise_init(pz_des_keys* keys, const uint8_t* key, size_t key_bytes, pz_direction direction);
+void pz_des_bytewise_block(const pz_des_keys* keys, uint8_t* out, const uint8_t* in);
+
+/* With the lightweight instructions; constant-time. */
+void pz_des_lightweight_init(pz_des_keys* keys, const uint8_t* key, size_t key_bytes, pz_direction direction);
+void pz_des_lightweight_block(const pz_des_keys* keys, uint8_t* out, const uint8_t* in);
+
 /* ---- SHA-1, SHA-256 and HMAC: portable C, constant-time ---- */
 
 #define PZ_HASH_BLOCK_BYTES 64
@@ -204,6 +233,8 @@ typedef struct pz_hash_function {
 } pz_hash_function;
 
 extern const pz_hash_function pz_sha1, pz_sha256;
+/* With the lightweight instructions, and with RISC-V's Zknh. */
+extern const pz_hash_function pz_sha256_lightweight, pz_sha256_scalar_crypto;
 
 typedef struct pz_hash {
     const pz_hash_function* function;

@@ -21,7 +21,7 @@ void list_kernels() {
         fmt::print(row, kernel.name, fmt::format("{}", fmt::join(kernel.inputs, " ")), kernel.outputs,
                    fmt::format("{}{}", fmt::join(variants, ", "), kernel.can_decrypt ? "; --decrypt" : ""));
     }
-    fmt::print("\nGive each input as KEY=HEX. The default variant is the last that the machine can run.\n");
+    fmt::print("\nGive each input as KEY=HEX. Without --variant, pzsim picks the one that suits the machine.\n");
 }
 
 // The first preset that can run the variant; failing that the first, which then says what is in the way.
@@ -39,7 +39,9 @@ struct Choice {
 };
 
 Choice choose(const CommonOptions& common, const KernelOptions& options, const Kernel& kernel) {
-    const Variant* variant = options.variant.empty() ? &kernel.variants.back() : &kernel.variant(options.variant);
+    const auto variants =
+        options.variant.empty() ? kernel.default_variants() : std::vector{&kernel.variant(options.variant)};
+    const Variant* variant = variants.front();
     if (!options.firmware.empty()) {
         const Firmware firmware = Firmware::open(options.firmware);
         const MachineConfig machine = common.open_machine(firmware.default_machine());
@@ -48,8 +50,9 @@ Choice choose(const CommonOptions& common, const KernelOptions& options, const K
     }
     const MachineConfig machine =
         common.open_machine(common.machine.empty() ? first_able_preset(kernel, *variant) : "");
-    for (const Variant& other : kernel.variants)
-        if (options.variant.empty() && obstacle(kernel, other, machine).empty()) variant = &other;
+    const auto able =
+        std::ranges::find_if(variants, [&](const Variant* one) { return obstacle(kernel, *one, machine).empty(); });
+    if (able != variants.end()) variant = *able;
     return {machine, variant->name, Code::bundled(kernel, *variant, machine)};
 }
 

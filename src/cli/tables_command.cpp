@@ -33,7 +33,8 @@ Json to_json(const Report& report, const CommonOptions& common) {
                          {"set", figure.cell.settings},
                          {"estimate", figure.cell.is_estimate},
                          {"at_most", number_json(figure.cell.at_most)},
-                         {"gates", number_json(figure.cell.gates)}});
+                         {"gates", number_json(figure.cell.gates)},
+                         {"added_gates", number_json(figure.cell.added_gates)}});
         for (const auto& [count, value] : figure.also) cells.back()[count] = number_json(value);
     }
     for (const Skipped& cell : report.skipped)

@@ -6,4 +6,6 @@ set_target_properties(pzsim-generate PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${CMAK
 target_link_libraries(pzsim-generate PRIVATE pzsim_isa pzsim_intrinsics)
 
 # The manual is committed, so that it can be read without a build. A test checks that it is current.
-add_custom_target(manual COMMAND pzsim-generate manual zone "${PROJECT_SOURCE_DIR}/docs/zone-instructions.md")
+add_custom_target(manual
+  COMMAND pzsim-generate manual zone "${PROJECT_SOURCE_DIR}/docs/zone-instructions.md"
+  COMMAND pzsim-generate manual lightweight "${PROJECT_SOURCE_DIR}/docs/lightweight-instructions.md")

@@ -22,7 +22,7 @@ std::string instruction_manual(const pz_extension& extension) {
     const std::span records{extension.instructions, extension.instruction_count};
     const std::span cores{extension.cores, std::ranges::find(extension.cores, nullptr)};
     std::string text =
-        fmt::format("# Instructions of the {0}\n\n"
+        fmt::format("# Instructions of the extension `{0}`\n\n"
                     "This page is generated from the records in `isa/{0}/` by `cmake --build build --target manual`.\n"
                     "[{0}.md]({0}.md) explains the timing and the use from C.\n\n"
                     "## Registers\n\n| Name | Count | Bits |\n|---|---|---|\n",

@@ -45,6 +45,8 @@ target_link_libraries(pzsim_machine
 set(presets
   zone
   zone-xtensa
+  lightweight
+  lightweight-xtensa
   sir10us
   or1200
   vexriscv

@@ -56,6 +56,8 @@ pzsim_embed(pzsim_tables kernel_compilers ${compilers})
 set(papers
   pairing-curves
   protected-zone
+  lightweight
+  compare
 )
 list(TRANSFORM papers REPLACE ".+" "${PROJECT_SOURCE_DIR}/benchmarks/papers/\\0.toml")
 pzsim_embed(pzsim_tables paper_files ${papers})

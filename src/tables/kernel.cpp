@@ -26,6 +26,14 @@ const Variant& Kernel::variant(std::string_view typed) const {
     return find_named(variants, typed, "variant of " + name);
 }
 
+std::vector<const Variant*> Kernel::default_variants() const {
+    std::vector<const Variant*> order;
+    for (const std::string& named : defaults) order.push_back(&variant(named));
+    for (auto other = variants.rbegin(); defaults.empty() && other != variants.rend(); ++other)
+        order.push_back(&*other);
+    return order;
+}
+
 Task Kernel::task(const std::vector<std::string>& assignments, bool decrypt) const {
     if (decrypt && !can_decrypt) throw Error{fmt::format("{} is not a cipher; leave out --decrypt", name)};
     return prepare(Inputs{name, inputs, assignments}, decrypt);

@@ -48,14 +48,17 @@ struct Kernel {
     std::vector<std::string> inputs;
     std::string outputs;
     std::string checked_by;
-    std::vector<Variant> variants; // the default is the last that a machine can run
+    std::vector<Variant> variants;
     // Checks the inputs and works out the answer.
     std::function<Task(const Inputs&, bool decrypt)> prepare;
     // KEY=VALUE arguments for a table's cell. `shape` is a size or a curve's name.
     std::function<std::vector<std::string>(const std::string& shape, Random&)> random_inputs;
     bool can_decrypt = false;
+    // The default variant is the first of these that a machine can run. Without them it is the last such variant.
+    std::vector<std::string> defaults{};
 
     const Variant& variant(std::string_view typed) const;
+    std::vector<const Variant*> default_variants() const;
     Task task(const std::vector<std::string>& assignments, bool decrypt = false) const;
 };
 

@@ -35,6 +35,7 @@ Cell read_cell(Node file, Node table, Node entry) {
     cell.paper = get("paper").value<double>();
     cell.at_most = get("at_most").value<double>();
     cell.gates = get("gates").value<double>();
+    cell.added_gates = get("added_gates").value<double>();
     std::istringstream{text(get("run"))} >> cell.kernel >> cell.variant >> cell.shape;
     cell.decrypts = get("decrypt").value_or(false);
     cell.program = text(get("program"));

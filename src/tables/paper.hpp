@@ -12,7 +12,8 @@ namespace pzsim::tables {
 struct Cell {
     std::string id;
     std::string unit;
-    std::optional<double> paper, at_most, gates;
+    std::optional<double> paper, at_most;
+    std::optional<double> gates, added_gates; // of the paper's bare core, and of what its design adds
 
     std::string kernel, variant, shape;
     bool decrypts = false;

@@ -230,7 +230,8 @@ std::string obstacle(const Kernel& kernel, const Variant& variant, const Machine
     if (variant.protection != Protection::None && !has_zone(machine))
         return fmt::format("machine {} has no protected zone", machine.name());
     for (const std::string& part : variant.needs)
-        if (!has_part(machine, part)) return fmt::format("machine {} lacks '{}'", machine.name(), part);
+        if (!has_part(machine, part))
+            return fmt::format("machine {} lacks the extension or device {}", machine.name(), part);
     return program_obstacle(image_of(kernel, variant), machine);
 }
 
@@ -243,8 +244,8 @@ std::string program_obstacle(const std::string& image, const MachineConfig& mach
 
 Code Code::bundled(const Kernel& kernel, const Variant& variant, const MachineConfig& machine) {
     if (const std::string problem = obstacle(kernel, variant, machine); !problem.empty()) {
-        throw Error{fmt::format("can't run {} {}: {}; choose another --machine or --variant", variant.name, kernel.name,
-                                problem)};
+        throw Error{fmt::format("can't run {} {}: {}; choose another --machine or --variant, or --set what it lacks",
+                                variant.name, kernel.name, problem)};
     }
     return {open_image(image_of(kernel, variant), machine), variant.function, variant.protection != Protection::None,
             find_footprint(variant.function, machine)};

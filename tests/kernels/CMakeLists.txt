@@ -5,6 +5,7 @@ pzsim_add_tests(kernels
   SOURCES
     commands_test.cpp
     leaks_test.cpp
+    lightweight_test.cpp
     public_key_test.cpp
     vectors_test.cpp
   LIBRARIES pzsim_tables)

@@ -13,10 +13,25 @@ inline auto zone_machines() {
     return Catch::Generators::values<std::string>({"zone", "zone-xtensa"});
 }
 
+// A machine for each core that can run the variant.
+inline auto machines_for(const std::string& variant) {
+    std::vector<MachineConfig> machines;
+    if (variant == "scalar-crypto") {
+        machines.push_back(MachineConfig::open("zone", {"core.isa=rv32im_zkn"}));
+    } else {
+        for (const char* suffix : {"", "-xtensa"})
+            machines.push_back(
+                MachineConfig::open(fmt::format("{}{}", variant == "lightweight" ? variant : "zone", suffix)));
+    }
+    return Catch::Generators::from_range(machines);
+}
+
 class Bench {
 public:
     Bench(const std::string& kernel, const std::string& variant, const std::string& machine)
-        : kernel_(tables::find_kernel(kernel)), machine_(MachineConfig::open(machine)),
+        : Bench{kernel, variant, MachineConfig::open(machine)} {}
+    Bench(const std::string& kernel, const std::string& variant, MachineConfig machine)
+        : kernel_(tables::find_kernel(kernel)), machine_(std::move(machine)),
           code_(tables::Code::bundled(kernel_, kernel_.variant(variant), machine_)) {}
 
     // Requires that GMP or OpenSSL agrees.

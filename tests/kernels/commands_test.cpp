@@ -1,45 +1,11 @@
 // pzsim kernel and pzsim tables, as a user runs them.
 #include "bench.hpp"
-#include "support/tools.hpp"
-
-#include <nlohmann/json.hpp>
-
-#include <sstream>
+#include "command_line.hpp"
 
 using namespace pzsim::test;
 using nlohmann::json;
 
 namespace {
-
-// The words of `line`, and then `more`.
-Finished pzsim_run(const std::string& line, const std::vector<std::string>& more = {}) {
-    std::istringstream words{line};
-    std::vector<std::string> arguments{std::istream_iterator<std::string>{words}, {}};
-    arguments.insert(arguments.end(), more.begin(), more.end());
-    return run_pzsim(arguments);
-}
-
-json pzsim_json(const std::string& line) {
-    const Finished finished = pzsim_run(line + " --json -");
-    INFO(line << "\n" << finished.errors);
-    REQUIRE(finished.status == 0);
-    return json::parse(finished.output);
-}
-
-// The first block of C on a page of the manual.
-std::string example_in(const std::string& page) {
-    const std::string text = read_file(source_path(page));
-    const size_t begin = text.find("```c\n") + 5;
-    return text.substr(begin, text.find("```", begin) - begin);
-}
-
-std::string compile(const ScratchFolder& folder, const std::string& source, const std::string& machine) {
-    const Finished built =
-        run_pzsim({"cc", "--machine", machine, folder.write("a.c", source), "-o", folder.path("a.elf")});
-    INFO(built.errors);
-    REQUIRE(built.status == 0);
-    return folder.path("a.elf");
-}
 
 // FIPS 197, appendix C.1.
 constexpr auto aes_example = "kernel aes key=000102030405060708090a0b0c0d0e0f block=00112233445566778899aabbccddeeff ";
@@ -84,6 +50,10 @@ TEST_CASE("bad input is refused with its cure") {
         {"kernel aes key=0011 block=00", "16, 24 or 32"},
         {"kernel aes block=00 key=" + std::string(32, '0'), "give 16"},
         {"kernel hmac-sha256 --set zone.scratchpad.size=16 message= key=", "raise zone.scratchpad.size"},
+        {"kernel des block=00 key=" + std::string(32, '0'), "8 for DES or 24 for 3DES"},
+        {"kernel des block=00 key=" + std::string(16, '0'), "give 8"},
+        {"kernel sha256 message= --variant lightweight --machine zone", "lacks the extension or device lightweight"},
+        {"kernel sha256 message= --variant scalar-crypto", "lacks the extension or device zknh"},
         {"kernel sha1 message=abc", "two for each byte"},
         {"kernel hmac-sha256 message= key=" + std::string(24000, '0'), "raise zone.scratchpad.size"},
         {"kernel ecmul p=b a=0 b=1 x=2 y=4 k=1", "not on the curve"},

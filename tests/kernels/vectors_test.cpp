@@ -1,4 +1,4 @@
-// Published vectors: NIST's for AES, the hashes and the curves, and RFC 4231's for HMAC.
+// Published vectors: NIST's for AES, DES, the hashes and the curves, and RFC 4231's for HMAC.
 #include "bench.hpp"
 #include "support/text.hpp"
 #include "tables/oracles/prime_curve.hpp"
@@ -8,6 +8,7 @@
 
 using namespace pzsim::tables;
 using pzsim::test::Bench;
+using pzsim::test::machines_for;
 using pzsim::test::zone_machines;
 
 namespace {
@@ -39,8 +40,8 @@ std::vector<Vector> read_vectors(const std::string& name, const std::vector<std:
 } // namespace
 
 TEST_CASE("AES matches NIST's vectors, in the same cycles for every key and block") {
-    const std::string variant = GENERATE("base", "small", "fast");
-    const Bench bench{"aes", variant, GENERATE(zone_machines())};
+    const std::string variant = GENERATE("base", "small", "fast", "bytewise", "lightweight", "scalar-crypto");
+    const Bench bench{"aes", variant, GENERATE_COPY(machines_for(variant))};
     const int bits = GENERATE(128, 192, 256);
     std::set<std::pair<bool, uint64_t>> cycles;
     for (const auto& [set, stride] : {std::pair{"GFSbox", 2}, {"KeySbox", 4}, {"VarKey", 48}, {"VarTxt", 48}}) {
@@ -56,10 +57,35 @@ TEST_CASE("AES matches NIST's vectors, in the same cycles for every key and bloc
     CHECK(cycles.size() == 2);
 }
 
+TEST_CASE("DES and 3DES match NIST's vectors, in the same cycles for every key and block") {
+    const std::string variant = GENERATE("bytewise", "lightweight");
+    const Bench bench{"des", variant, GENERATE_COPY(machines_for(variant))};
+    std::set<uint64_t> cycles;
+    // The first block of each.
+    const auto check = [&](const std::string& key, Vector& vector) {
+        const bool decrypt = vector["section"] == "DECRYPT";
+        const std::string plain = vector["PLAINTEXT"].substr(0, 16), cipher = vector["CIPHERTEXT"].substr(0, 16);
+        const KernelRun run = bench.run({"key=" + key, "block=" + (decrypt ? cipher : plain)}, decrypt);
+        CHECK(run.outputs == Outputs{{"block", decrypt ? plain : cipher}});
+        cycles.insert(run.kernel.cycles);
+    };
+    // Between them these reach every entry of the S-boxes and every wire of the permutations.
+    for (const char* set : {"subtab", "permop", "varkey", "vartext"})
+        for (Vector& vector :
+             read_vectors(fmt::format("ciphers/3DES/ECB/TECB{}.rsp", set), {"KEYs", "PLAINTEXT", "CIPHERTEXT"}))
+            check(vector["KEYs"], vector);
+    for (const char* set : {"MMT2", "MMT3"})
+        for (Vector& vector :
+             read_vectors(fmt::format("ciphers/3DES/ECB/TECB{}.rsp", set), {"KEY3", "PLAINTEXT", "CIPHERTEXT"}))
+            check(vector["KEY1"] + vector["KEY2"] + vector["KEY3"], vector);
+    CHECK(cycles.size() <= 4);
+}
+
 TEST_CASE("the hashes match NIST's vectors") {
+    const std::string variant = GENERATE("base", "secure", "lightweight", "scalar-crypto");
     const std::string hash = GENERATE("sha1", "sha256");
-    const std::string variant = GENERATE("base", "secure");
-    const Bench bench{hash, variant, GENERATE(zone_machines())};
+    if (hash == "sha1" && variant != "base" && variant != "secure") return;
+    const Bench bench{hash, variant, GENERATE_COPY(machines_for(variant))};
     const std::string stem = hash == "sha1" ? "hashes/SHA1/SHA1" : "hashes/SHA2/SHA256";
     for (const auto& [set, stride] : {std::pair{"ShortMsg.rsp", 1}, {"LongMsg.rsp", 21}}) {
         for (Vector& vector : read_vectors(stem + set, {"Len", "Msg", "MD"}, stride)) {

@@ -2,14 +2,18 @@
 set(PZSIM_CRYPTO_OPTIONS -fno-tree-loop-distribute-patterns CACHE INTERNAL "")
 
 pzsim_add_guest_library(crypto
-  HEADERS pzsim/crypto.h pzsim/kernel.h
+  HEADERS pzsim/crypto.h pzsim/kernel.h pzsim/lightweight.h
   OPTIONS ${PZSIM_CRYPTO_OPTIONS}
   SOURCES
     aes_base.c
+    aes_bytewise.c
     aes_keys.c
+    aes_lightweight.c
     aes_tables.c
     aes_zone.c
     core_arithmetic.c
+    des_bytewise.c
+    des_lightweight.c
     ecmul.c
     extension_field.c
     field.c
@@ -18,8 +22,10 @@ pzsim_add_guest_library(crypto
     modexp.c
     pairing_curves.c
     point.c
+    rv32/scalar_crypto.c
     sha1.c
     sha256.c
+    sha256_lightweight.c
     tate_k2.c
     tate_k4.c
     zone_arithmetic.c)

@@ -1,5 +1,5 @@
-/* What the three forms of AES share. A column is a word with row 0 in its lowest byte. Decryption is FIPS 197's
- * equivalent inverse cipher, so both directions have one shape. */
+/* What the forms of AES share. A column is a word with row 0 in its lowest byte. With T-tables, decryption is
+ * FIPS 197's equivalent inverse cipher, so both directions have one shape. */
 #pragma once
 
 #include "words.h"
@@ -10,6 +10,8 @@
 /* By direction. tables[row][x] is what S-box input x in that row adds to its mixed column. */
 extern const uint8_t pz_aes_sboxes[2][256];
 extern const uint32_t pz_aes_tables[2][4][256];
+/* Each byte times 2, 3, 9, 11, 13 and 14. */
+extern const uint8_t pz_aes_multiples[256][6];
 
 /* `sbox` is the forward one in both directions; secrets decide the addresses in it. */
 void pz_aes_expand_key(pz_aes_keys* keys, const uint8_t* key, size_t key_bytes, pz_direction direction,

@@ -78,3 +78,7 @@ _Alignas(16) const uint32_t pz_aes_tables[2][4][256] = {
     {{SBOX(MIX_0)}, {SBOX(MIX_1)}, {SBOX(MIX_2)}, {SBOX(MIX_3)}},
     {{INVERSE_SBOX(UNMIX_0)}, {INVERSE_SBOX(UNMIX_1)}, {INVERSE_SBOX(UNMIX_2)}, {INVERSE_SBOX(UNMIX_3)}},
 };
+
+/* The S-box holds each byte once. */
+#define MULTIPLES(x) [x] = {TIMES_2(x), TIMES_3(x), TIMES_9(x), TIMES_11(x), TIMES_13(x), TIMES_14(x)},
+const uint8_t pz_aes_multiples[256][6] = {SBOX(MULTIPLES)};

@@ -5,4 +5,11 @@ foreach(image aes ecmul field hash modexp tate)
     LINK_OPTIONS -Wl,--defsym=pz_scratchpad_size=0)
 endforeach()
 
-pzsim_measure_kernels(aes SOURCES aes.c OPTIONS ${PZSIM_CRYPTO_OPTIONS} CORES rv32 xtensa KERNELS aes_base aes_fast)
+pzsim_measure_kernels(symmetric SOURCES aes.c OPTIONS ${PZSIM_CRYPTO_OPTIONS} CORES rv32 xtensa
+  KERNELS aes_base aes_small aes_fast aes_bytewise aes_lightweight rv32/aes_scalar_crypto des_bytewise des_lightweight)
+pzsim_measure_kernels(hash SOURCES hash.c OPTIONS ${PZSIM_CRYPTO_OPTIONS} CORES rv32 xtensa
+  KERNELS hash_sha256 hash_sha256_lightweight rv32/hash_sha256_scalar_crypto)
+foreach(image ecmul modexp)
+  pzsim_measure_kernels(${image} SOURCES ${image}.c OPTIONS ${PZSIM_CRYPTO_OPTIONS} CORES rv32 xtensa
+    KERNELS ${image}_base ${image}_fast ${image}_secure)
+endforeach()

@@ -22,6 +22,16 @@ PZ_KERNEL(hash_sha256) {
     digest(&pz_sha256);
 }
 
+PZ_KERNEL(hash_sha256_lightweight) {
+    digest(&pz_sha256_lightweight);
+}
+
+#ifdef __riscv
+PZ_KERNEL(hash_sha256_scalar_crypto) {
+    digest(&pz_sha256_scalar_crypto);
+}
+#endif
+
 PZ_KERNEL(hash_hmac_sha256) {
     pz_hmac(&pz_sha256, pz_out_mac.data, pz_in_key.data, pz_in_key.size, pz_in_message.data, pz_in_message.size);
 }

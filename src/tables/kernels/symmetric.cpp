@@ -1,4 +1,4 @@
-// The kernels on byte strings: AES, the hashes and HMAC.
+// The kernels on byte strings: AES, DES, the hashes and HMAC.
 #include "tables/kernel.hpp"
 #include "tables/oracles/openssl.hpp"
 
@@ -21,17 +21,42 @@ auto random_bytes(std::string first, std::string second = "", size_t second_byte
     };
 }
 
-Task prepare_aes(const Inputs& inputs, bool decrypt) {
-    const Bytes key = inputs.bytes("key"), block = inputs.bytes("block");
-    if (key.size() != 16 && key.size() != 24 && key.size() != 32)
-        throw Error{fmt::format("key has {} bytes; give 16, 24 or 32, which is 32, 48 or 64 hex digits", key.size())};
-    if (block.size() != 16)
-        throw Error{fmt::format("block has {} bytes; give 16, which is 32 hex digits", block.size())};
-    return {{{"key", key, Placement::SecretInScratchpad},
+// `checked_key` is the key as OpenSSL's cipher takes it.
+Task cipher_task(const Inputs& inputs, bool decrypt, size_t block_bytes, const std::string& cipher,
+                 const Bytes& checked_key) {
+    const Bytes block = inputs.bytes("block");
+    if (block.size() != block_bytes) {
+        throw Error{fmt::format("block has {} bytes; give {}, which is {} hex digits", block.size(), block_bytes,
+                                2 * block_bytes)};
+    }
+    return {{{"key", inputs.bytes("key"), Placement::SecretInScratchpad},
              {"block", block, Placement::SecretInRam},
              {"decrypt", {uint8_t(decrypt)}}},
-            {{"block", cipher_block(fmt::format("AES-{}-ECB", 8 * key.size()), key, block, decrypt)}},
+            {{"block", cipher_block(cipher, checked_key, block, decrypt)}},
             present_bytes};
+}
+
+Task prepare_aes(const Inputs& inputs, bool decrypt) {
+    const Bytes key = inputs.bytes("key");
+    if (key.size() != 16 && key.size() != 24 && key.size() != 32)
+        throw Error{fmt::format("key has {} bytes; give 16, 24 or 32, which is 32, 48 or 64 hex digits", key.size())};
+    return cipher_task(inputs, decrypt, 16, fmt::format("AES-{}-ECB", 8 * key.size()), key);
+}
+
+Task prepare_des(const Inputs& inputs, bool decrypt) {
+    const Bytes key = inputs.bytes("key");
+    if (key.size() != 8 && key.size() != 24) {
+        throw Error{
+            fmt::format("key has {} bytes; give 8 for DES or 24 for 3DES, which is 16 or 48 hex digits", key.size())};
+    }
+    // OpenSSL 3 has single DES only in its legacy provider, but 3DES with three equal keys is the same.
+    Bytes three_keys(24);
+    for (size_t n = 0; n < three_keys.size(); ++n) three_keys[n] = key[n % key.size()];
+    return cipher_task(inputs, decrypt, 8, "DES-EDE3", three_keys);
+}
+
+Variant lightweight(const std::string& stem) {
+    return {"lightweight", stem + "_lightweight", Protection::None, {"lightweight"}};
 }
 
 Kernel hash_kernel(const std::string& name) {
@@ -44,6 +69,14 @@ Kernel hash_kernel(const std::string& name) {
         {"message"}, "digest",
         "OpenSSL",   {{"base", "hash_" + name, Protection::None}, {"secure", "hash_" + name, Protection::ConstantTime}},
         prepare,     random_bytes("message")};
+}
+
+Kernel sha256_kernel() {
+    Kernel kernel = hash_kernel("sha256");
+    kernel.variants.push_back(lightweight("hash_sha256"));
+    kernel.variants.push_back({"scalar-crypto", "hash_sha256_scalar_crypto", Protection::None, {"zknh"}});
+    kernel.defaults = {"secure", "lightweight", "scalar-crypto", "base"};
+    return kernel;
 }
 
 Task prepare_hmac(const Inputs& inputs, bool /*decrypt*/) {
@@ -63,12 +96,25 @@ std::vector<Kernel> symmetric_kernels() {
              .checked_by = "OpenSSL",
              .variants = {{"base", "aes_base", Protection::None},
                           {"small", "aes_small", Protection::ConstantTime},
-                          {"fast", "aes_fast", Protection::ConstantTime}},
+                          {"fast", "aes_fast", Protection::ConstantTime},
+                          {"bytewise", "aes_bytewise", Protection::None},
+                          lightweight("aes"),
+                          {"scalar-crypto", "aes_scalar_crypto", Protection::None, {"zkne", "zknd"}}},
              .prepare = prepare_aes,
              .random_inputs = random_bytes("key", "block", 16),
+             .can_decrypt = true,
+             .defaults = {"fast", "lightweight", "scalar-crypto", "base"}},
+            {.name = "des",
+             .image = "aes",
+             .inputs = {"key", "block"},
+             .outputs = "block",
+             .checked_by = "OpenSSL",
+             .variants = {{"bytewise", "des_bytewise", Protection::None}, lightweight("des")},
+             .prepare = prepare_des,
+             .random_inputs = random_bytes("key", "block", 8),
              .can_decrypt = true},
             hash_kernel("sha1"),
-            hash_kernel("sha256"),
+            sha256_kernel(),
             {"hmac-sha256",
              "hash",
              {"key", "message"},

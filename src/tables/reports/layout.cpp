@@ -2,6 +2,7 @@
 
 #include "support/escaping.hpp"
 #include "support/text.hpp"
+#include "tables/runner.hpp"
 
 #include <fmt/format.h>
 
@@ -101,7 +102,9 @@ void add_other_counts(Columns& columns) {
         });
     }
     columns.add(
-        "gates", [](const Figure& figure) { return number_text(figure.cell.gates); }, "-");
+        "core gates", [](const Figure& figure) { return number_text(figure.cell.gates); }, "-");
+    columns.add(
+        "added gates", [](const Figure& figure) { return number_text(figure.cell.added_gates); }, "-");
 }
 
 void add_verdicts(Columns& columns) {
@@ -209,7 +212,8 @@ std::string settings_text(const MachineConfig& machine, const MachineConfig* oth
     for (const auto& [key, value] : machine.settings()) {
         const bool is_shared =
             other != nullptr && other->settings().contains(key) && other->settings().at(key) == value;
-        if ((!is_shared || key.starts_with("zone.")) && key != "name" && key != "description" && key != "format")
+        if ((!is_shared || (key.starts_with("zone.") && has_zone(machine))) && key != "name" && key != "description" &&
+            key != "format")
             pairs.push_back(key + "=" + value_text(key, value));
     }
     return fmt::format("{}", fmt::join(pairs, " "));
@@ -224,15 +228,22 @@ Document lay_out(const Report& report) {
 std::vector<std::string> preamble(const Report& report) {
     std::vector paragraphs{
         fmt::format("Counted by pzsim {} with seed {}. Where cycles depend on the inputs, a figure is "
-                    "the mean of several runs, and its range reaches the farthest.",
+                    "the mean of several runs, and its range reaches the farthest. A machine is the preset of its "
+                    "name, unless settings follow.",
                     version(), report.seed)};
-    // All the settings would fill a page.
-    const MachineConfig usual = MachineConfig::open(MachineConfig::preset_names().front());
+    const std::vector<std::string> presets = MachineConfig::preset_names();
+    std::map<std::string, Line> machines_by_compiler;
     for (const UsedMachine& used : report.machines) {
-        paragraphs.push_back(fmt::format(
-            "Machine {}: kernels built by {} with {}. Settings, the rest as in the preset {}: {}", used.config.name(),
-            used.compiler, used.flags, usual.name(), settings_text(used.config, &usual)));
+        const std::string& name = used.config.name();
+        machines_by_compiler[used.compiler + " with " + used.flags].push_back(name);
+        // All the settings would fill a page.
+        const MachineConfig usual = MachineConfig::open(std::ranges::count(presets, name) > 0 ? name : presets.front());
+        if (const std::string settings = settings_text(used.config, &usual); !settings.empty())
+            paragraphs.push_back(
+                fmt::format("Settings of {}, the rest as in the preset {}: {}", name, usual.name(), settings));
     }
+    for (const auto& [compiler, machines] : machines_by_compiler)
+        paragraphs.push_back(fmt::format("Kernels for {} were built by {}.", fmt::join(machines, ", "), compiler));
     return paragraphs;
 }
 

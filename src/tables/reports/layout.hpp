@@ -42,7 +42,7 @@ Document lay_out(const Report& report);
 std::vector<std::string> preamble(const Report& report);
 std::vector<std::string> conclusion(const Report& report);
 
-// KEY=VALUE for each setting, or for the zone's and those that differ from `other`'s.
+// KEY=VALUE for each setting, or for those of its zone and those that differ from `other`'s.
 std::string settings_text(const MachineConfig& machine, const MachineConfig* other = nullptr);
 
 } // namespace pzsim::tables

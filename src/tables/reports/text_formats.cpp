@@ -146,7 +146,7 @@ std::string as_csv(const Report& report) {
     const Line other_counts{"code_bytes", "data_bytes", "stack_bytes", "scratchpad_bytes", "accesses"};
     std::string text = fmt::format(
         "id,machine,paper,measured,unit,difference_percent,least,most,samples,seconds,checked_by,correct,leaks,"
-        "role,note,seed,compiler,flags,settings,set,estimate,at_most,gates,{}\n",
+        "role,note,seed,compiler,flags,settings,set,estimate,at_most,gates,added_gates,{}\n",
         fmt::join(other_counts, ","));
     for (const Figure& figure : report.figures()) {
         const Cell& cell = figure.cell;
@@ -173,7 +173,8 @@ std::string as_csv(const Report& report) {
                   csv(fmt::to_string(fmt::join(cell.settings, " "))),
                   fmt::to_string(cell.is_estimate),
                   plain(cell.at_most),
-                  plain(cell.gates)};
+                  plain(cell.gates),
+                  plain(cell.added_gates)};
         for (const std::string& count : other_counts)
             line.push_back(figure.also.contains(count) ? plain(figure.also.at(count)) : "");
         text += fmt::format("{}\n", fmt::join(line, ","));
