@@ -1,4 +1,5 @@
 add_library(pzsim_tables STATIC
+  bundled_code.cpp
   comparison.cpp
   formula.cpp
   kernel.cpp

@@ -43,7 +43,11 @@ public:
             for (const std::string& count : cell.also_counts) result.also[count] = figure(cell, name, count).measured;
         if (machine_for(cell, name).settings() != open(cell.machines.front(), cell.settings, {}).settings())
             result.cell.calibrates = result.cell.note = "";
-        if (!is_own(cell, name)) result.cell.settings.clear();
+        if (!is_own(cell, name)) {
+            result.cell.settings.clear();
+            result.cell.gates = result.cell.added_gates = std::nullopt;
+        }
+        result.core = machine_for(cell, name).core();
         return result;
     }
 

@@ -23,6 +23,7 @@ struct Figure {
     // Of the whole kernel, in the first sample. Formulas, and runs without a secret, have no such set.
     std::optional<std::set<LeakKind>> leaks{};
     bool leaks_more_than_promised = false;
+    std::string core{};
 
     std::string_view role() const {
         return cell.is_input ? "input" : cell.calibrates.empty() ? "predicted" : "calibrated";

@@ -39,6 +39,16 @@ Engine either_engine() {
 
 } // namespace
 
+TEST_CASE("the tables run on a machine that has a plug-in") {
+    const Trial trial;
+    const std::vector<std::string> line{"tables", "zone/8/aes-128/small", "--machine", "zone",
+                                        "--set",  "trial.port_bits=64"};
+    CHECK(run_pzsim(line).status == 125);
+    std::vector with_plugin = line;
+    with_plugin.insert(with_plugin.end(), {"--plugin", trial.library()});
+    CHECK_THAT(run_pzsim(with_plugin).output, contains("trial.port_bits=64"));
+}
+
 TEST_CASE("a plug-in's instructions reach C and listings, with its own state and the zone's") {
     const Trial trial;
     const std::string elf = trial.path("use.elf");

@@ -23,12 +23,15 @@ PZ_INLINE void compress_with(uint32_t sigma(sigma_kind, uint32_t), uint32_t* sta
     uint32_t a = state[0], b = state[1], c = state[2], d = state[3];
     uint32_t e = state[4], f = state[5], g = state[6], h = state[7];
     /* After eight rounds each variable is back in its register, so the moves vanish. */
+    for (int first = 0; first < 64; first += 8) {
 #pragma GCC unroll 8
-    for (int t = 0; t < 64; t++) {
-        const uint32_t t1 = h + sigma(BIG_SIGMA_1, e) + pick(e, f, g) + pz_sha256_constants[t] + w[t];
-        const uint32_t t2 = sigma(BIG_SIGMA_0, a) + majority(a, b, c);
-        h = g, g = f, f = e, e = d + t1;
-        d = c, c = b, b = a, a = t1 + t2;
+        for (int i = 0; i < 8; i++) {
+            const int t = first + i;
+            const uint32_t t1 = h + sigma(BIG_SIGMA_1, e) + pick(e, f, g) + pz_sha256_constants[t] + w[t];
+            const uint32_t t2 = sigma(BIG_SIGMA_0, a) + majority(a, b, c);
+            h = g, g = f, f = e, e = d + t1;
+            d = c, c = b, b = a, a = t1 + t2;
+        }
     }
     state[0] += a, state[1] += b, state[2] += c, state[3] += d;
     state[4] += e, state[5] += f, state[6] += g, state[7] += h;

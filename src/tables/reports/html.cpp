@@ -66,15 +66,17 @@ std::string overview(const Report& report) {
     return svg + "</svg>\n";
 }
 
-// To the scale of the row's largest figure; or, if it has just one, of the table's largest in that unit.
+// To the scale of the row's largest figure; or, if no row has a paper's, of the table's largest in that unit.
 std::string bars(const Report& report, const MeasuredTable& table, const std::vector<Figure>& row) {
     std::vector<std::pair<double, std::string>> values;
     if (const auto paper = row.front().cell.paper) values.emplace_back(*paper, "var(--paper)");
     for (const Figure& figure : row) values.emplace_back(figure.measured, colour(report, figure.machine));
     double largest = std::max(std::ranges::max(values).first, std::numeric_limits<double>::min());
-    for (const std::vector<Figure>& other : table.rows)
-        if (values.size() == 1 && other.front().cell.unit == row.front().cell.unit)
-            largest = std::max(largest, other.front().measured);
+    if (std::ranges::none_of(table.rows, [](const auto& other) { return other.front().cell.paper.has_value(); })) {
+        for (const std::vector<Figure>& other : table.rows)
+            for (const Figure& figure : other)
+                if (figure.cell.unit == row.front().cell.unit) largest = std::max(largest, figure.measured);
+    }
     std::string text;
     for (const auto& [value, fill] : values)
         text += fmt::format(R"(<div style="width: {:.1f}%; background: {}"></div>)", 100 * value / largest, fill);

@@ -2,7 +2,7 @@
 
 #include "support/escaping.hpp"
 #include "support/text.hpp"
-#include "tables/runner.hpp"
+#include "tables/bundled_code.hpp"
 
 #include <fmt/format.h>
 
@@ -107,6 +107,17 @@ void add_other_counts(Columns& columns) {
         "added gates", [](const Figure& figure) { return number_text(figure.cell.added_gates); }, "-");
 }
 
+// A column for each `name` among the rows' further machines.
+void add_twins(Columns& columns, std::string Figure::*name) {
+    for (const std::string& twin : columns.distinct(name, true)) {
+        const auto on_twin = [&](const Row& row) {
+            const auto found = std::ranges::find(row.begin() + 1, row.end(), twin, name);
+            return found == row.end() ? "" : number_text(found->measured);
+        };
+        columns.add_for_rows(twin, on_twin, "-");
+    }
+}
+
 void add_verdicts(Columns& columns) {
     const size_t before = columns.grid.header.size();
     const auto unit = [](const Figure& figure) { return figure.cell.unit; };
@@ -196,13 +207,8 @@ Grid lay_out(const MeasuredTable& table) {
     columns.add("range", range_text);
     add_times(columns);
     add_other_counts(columns);
-    for (const std::string& twin : columns.distinct(&Figure::machine, true)) {
-        const auto on_twin = [&](const Row& row) {
-            const auto found = std::ranges::find(row.begin() + 1, row.end(), twin, &Figure::machine);
-            return found == row.end() ? "" : number_text(found->measured);
-        };
-        columns.add_for_rows(twin, on_twin, "-");
-    }
+    // Different machines' twins, such as zone-xtensa and lightweight-xtensa, share a column.
+    add_twins(columns, has_one_machine ? &Figure::machine : &Figure::core);
     add_verdicts(columns);
     return columns.grid;
 }

@@ -14,11 +14,12 @@ constexpr std::string_view head = R"(<!DOCTYPE html>
 <style>
 :root { color-scheme: light dark; --paper: #8b929c; --machine-0: #1f77d0; --machine-1: #e08a1e; --faint: #8884;
   --machine-2: #2e9e6b; --machine-3: #c8508c; --machine-4: #8565d6; --machine-5: #19a5b5; --machine-6: #d1493f; --machine-7: #96922a; }
-body { font: 15px/1.5 system-ui, sans-serif; max-width: 68rem; margin: 2rem auto; padding: 0 1rem; }
+body { font: 15px/1.5 system-ui, sans-serif; max-width: 84rem; margin: 2rem auto; padding: 0 1rem; }
 h2 { font-size: 1.15rem; margin-top: 2.5rem; }
 .scroll { overflow-x: auto; }
 table { border-collapse: collapse; width: 100%; font-variant-numeric: tabular-nums; white-space: nowrap; }
 th, td { padding: .25rem .6rem; text-align: left; border-bottom: 1px solid var(--faint); }
+th { white-space: normal; vertical-align: bottom; }
 .number { text-align: right; }
 .bars { width: 22%; min-width: 8rem; }
 .bars div { height: 5px; margin: 1px 0; }

@@ -105,18 +105,22 @@ std::string as_markdown(const Document& document) {
 }
 
 std::string as_latex(const Document& document) {
-    std::string text = "\\documentclass{article}\n\\usepackage[margin=2cm]{geometry}\n\\setlength{\\parindent}{0pt}\n"
-                       "\\setlength{\\parskip}{1ex}\n\\begin{document}\n\\raggedright\\small\n\n" +
-                       paragraphs(document.preamble, latex);
+    std::string text =
+        "\\documentclass{article}\n\\usepackage[margin=2cm]{geometry}\n\\setlength{\\parindent}{0pt}\n"
+        "\\usepackage{graphicx}\n"
+        // A table that is wider than the page shrinks to fit.
+        "\\newcommand{\\fitted}[1]{\\resizebox{\\ifdim\\width>\\linewidth\\linewidth\\else\\width\\fi}{!}{#1}}\n"
+        "\\setlength{\\parskip}{1ex}\n\\begin{document}\n\\raggedright\\small\n\n" +
+        paragraphs(document.preamble, latex);
     for (const auto& [title, grid] : document.tables) {
-        text += fmt::format("\\subsection*{{{}}}\n\\begin{{tabular}}{{", latex(title));
+        text += fmt::format("\\subsection*{{{}}}\n\\fitted{{\\begin{{tabular}}{{", latex(title));
         for (size_t n = 0; n < grid.header.size(); ++n) text += grid.is_number(n) ? 'r' : 'l';
         text += fmt::format("}}\n\\hline\n{} \\\\\n\\hline\n", joined(grid.header, latex, " & "));
         for (const Line& row : grid.rows) {
             if (row.front().find_first_of("[*") == 0) text += "{}"; // or the line break before it would take it
             text += joined(row, latex, " & ") + " \\\\\n";
         }
-        text += "\\hline\n\\end{tabular}\n\n" + paragraphs(grid.notes, latex);
+        text += "\\hline\n\\end{tabular}}\n\n" + paragraphs(grid.notes, latex);
     }
     return text + paragraphs(document.conclusion, latex) + "\\end{document}\n";
 }
