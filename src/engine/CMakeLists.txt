@@ -1,5 +1,8 @@
 add_library(pzsim_engine STATIC
   engine.cpp
+  profile/call_stack.cpp
+  profile/call_tree.cpp
+  profile/ledger.cpp
   reference/interpreter.cpp
   reference/live_data.cpp
   reference/record_maker.cpp
@@ -16,11 +19,13 @@ if(PZSIM_JIT)
     jit/jit_engine.cpp
     jit/loops.cpp
     jit/optimiser.cpp
+    jit/profile_counters.cpp
     jit/range_checker.cpp
     jit/region_builder.cpp
     jit/x86/host_code.cpp
     jit/x86/lowering.cpp
     jit/x86/op_emitter.cpp
+    jit/x86/profile_emitter.cpp
     jit/x86/region_emitter.cpp
     jit/x86/register_allocator.cpp
     jit/x86/runtime.cpp)

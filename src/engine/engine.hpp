@@ -4,6 +4,10 @@
 
 namespace pzsim {
 
+namespace profile {
+class Ledger;
+}
+
 class ExecutionEngine {
 public:
     virtual ~ExecutionEngine() = default;
@@ -13,6 +17,10 @@ public:
     virtual void run_quantum(uint64_t goal) { run(goal); }
     // After the machine's state has been replaced.
     virtual void forget_past() = 0;
+    // From now on it learns of every cycle, but of some only at the next flush_ledger(). Null ends the profile.
+    virtual void set_ledger(profile::Ledger* ledger) = 0;
+    virtual profile::Ledger* ledger() const = 0;
+    virtual void flush_ledger() {}
 };
 
 // Resets the registers. Throws Error if this host can't run the engine.

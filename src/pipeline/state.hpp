@@ -112,8 +112,10 @@ struct PipelineState {
     std::array<Job, 4> jobs{}; // oldest first
     CachedFetchState fetch;
     FetchQueueState queue;
-    std::array<uint8_t, 6> unused{};
+    std::array<uint8_t, 2> unused{};
     DelaySlot slot;
+    // Only for a profile, and not read by the model: the instruction that may yet cause stalls, or 0.
+    uint32_t last_executed = 0;
 
     std::string_view bytes() const { return {reinterpret_cast<const char*>(this), sizeof *this}; }
     bool operator==(const PipelineState& other) const { return bytes() == other.bytes(); }

@@ -18,9 +18,11 @@ uint64_t scaled(uint64_t programs) {
 
 using Settings = std::vector<std::string>;
 
+enum class Analysis { None, Secrets, Profile };
+
 void check_agreement(const std::string& preset, uint64_t programs,
                      const std::function<Settings(Dice&)>& choose_settings,
-                     const std::vector<const pz_extension*>& extensions = {}, bool tracks_secrets = false) {
+                     const std::vector<const pz_extension*>& extensions = {}, Analysis analysis = Analysis::None) {
     uint64_t instructions = 0;
     uint64_t interpreted = 0;
     for (uint64_t seed = 1; seed <= scaled(programs); ++seed) {
@@ -28,7 +30,8 @@ void check_agreement(const std::string& preset, uint64_t programs,
         const Settings settings = choose_settings(dice);
         const MachineSpec spec = read_machine_spec(MachineConfig::preset_text(preset), preset, settings, extensions);
         Twins twins{spec, seed};
-        if (tracks_secrets) twins.track_secrets(dice.pick(std::array{1, 3, 10}), false);
+        if (analysis == Analysis::Secrets) twins.track_secrets(dice.pick(std::array{1, 3, 10}), false);
+        if (analysis == Analysis::Profile) twins.profile();
         for (int slice = 0; slice < 20; ++slice) {
             twins.run_slice();
             if (const std::string difference = twins.difference(); !difference.empty()) {
@@ -122,8 +125,15 @@ TEST_CASE("both engines agree where addresses wrap around") {
 }
 
 TEST_CASE("both engines agree on which bits are secret, and on the leaks") {
-    for (const std::string& preset : MachineConfig::preset_names()) check_agreement(preset, 40, unchanged, {}, true);
-    check_agreement("zone", 100, unchanged, {&random_micro_ops}, true);
+    for (const std::string& preset : MachineConfig::preset_names())
+        check_agreement(preset, 40, unchanged, {}, Analysis::Secrets);
+    check_agreement("zone", 100, unchanged, {&random_micro_ops}, Analysis::Secrets);
+}
+
+TEST_CASE("both engines give the same profile, which adds up to the run") {
+    for (const std::string& preset : MachineConfig::preset_names())
+        check_agreement(preset, 60, unchanged, {}, Analysis::Profile);
+    check_agreement("zone", 100, random_timing, {}, Analysis::Profile);
 }
 
 TEST_CASE("runs that differ only in secrets differ only in secret bits, and in cycles only after a finding") {

@@ -116,6 +116,40 @@ void Twins::run_slice() {
     const uint64_t limit = reference_.hart.cycles + 1 + dice_.below(dice_.pick(std::array{10, 300, 4000, 12000}));
     reference_engine_->run(limit);
     jit_engine_->run(limit);
+    jit_engine_->flush_ledger();
+}
+
+void Twins::profile() {
+    std::vector<Address> entries{0};
+    const uint64_t usual_length = dice_.pick(std::array{3, 12, 1000});
+    for (const Address pc : code_.addresses)
+        if (dice_.one_in(usual_length) && pc != 0) entries.push_back(pc);
+    reference_engine_->set_ledger(&ledgers_[0].emplace(reference_, profile::FunctionMap{entries}));
+    jit_engine_->set_ledger(&ledgers_[1].emplace(jit_, profile::FunctionMap{entries}));
+}
+
+std::string Twins::difference_in_profiles() const {
+    const profile::Ledger& expected = *ledgers_[0];
+    const profile::Ledger& actual = *ledgers_[1];
+    if (expected.instructions != actual.instructions) return "the instructions' profiles differ";
+    if (expected.tree.contexts != actual.tree.contexts) return "the contexts differ";
+    if (expected.tree.arcs != actual.tree.arcs) return "the calls differ";
+    if (expected.stack.task != actual.stack.task) return "the call stacks differ";
+
+    profile::Counts whole{};
+    std::ranges::copy(reference_.hart.counts, whole.begin());
+    whole[profile::retired] = reference_.hart.instructions;
+    profile::Counts sum{};
+    std::vector<profile::Counts> by_instructions(expected.functions.size());
+    std::vector<profile::Counts> by_contexts(expected.functions.size());
+    for (const auto& [pc, counts] : expected.instructions) {
+        profile::add(sum, counts);
+        profile::add(by_instructions[expected.functions.at(pc)], counts);
+    }
+    for (const auto& context : std::span{expected.tree.contexts}.subspan(1))
+        profile::add(by_contexts[context.function], context.self);
+    if (by_instructions != by_contexts) return "a function's instructions and its contexts disagree";
+    return sum == whole ? "" : "the profile does not add up to the run";
 }
 
 void Twins::track_secrets(unsigned origins, bool differ) {
@@ -161,7 +195,9 @@ std::string Twins::difference_in_time() const {
     if (reference_.end.has_value() != jit_.end.has_value()) return "only one has ended";
     if (reference_.stack.peak_bytes() != jit_.stack.peak_bytes()) return "the peak stack use differs";
     if (probe_cycles_[0] != probe_cycles_[1]) return "the probes were reached in different cycles";
-    if (expected.pipeline != actual.pipeline) return "the pipelines differ";
+    PipelineState pipeline = actual.pipeline;
+    pipeline.last_executed = expected.pipeline.last_executed; // the JIT forgets it sooner
+    if (expected.pipeline != pipeline) return "the pipelines differ";
     if (std::memcmp(reference_.memory.tables(), jit_.memory.tables(), 4 * size_t(Table::End)) != 0)
         return "the caches or the predictors differ";
     return "";
@@ -200,6 +236,7 @@ std::string Twins::difference() const {
                 text += fmt::format("the shadow of {:x} differs", range.begin);
         }
     }
+    if (ledgers_[0]) text += difference_in_profiles();
     if (trackers_[0] && trackers_[0]->findings() != trackers_[1]->findings()) text += "the findings differ";
     return text;
 }

@@ -3,6 +3,7 @@
 
 #include "analysis/secrets/tracker.hpp"
 #include "engine/engine.hpp"
+#include "engine/profile/ledger.hpp"
 #include "engines/random_code.hpp"
 
 namespace pzsim::test {
@@ -13,6 +14,8 @@ public:
 
     // Starts a leak check on both, with some of the data as `origins` secrets. `differ` gives each its own values.
     void track_secrets(unsigned origins, bool differ);
+    // Starts a profile on both, with the code cut into functions at random.
+    void profile();
     bool has_found(LeakKind kind) const;
     bool has_trapped() const;
     bool registers_differ() const { return !difference_in_registers(0, false).empty(); }
@@ -31,6 +34,7 @@ public:
 
 private:
     std::string difference_in_time() const;
+    std::string difference_in_profiles() const;
     std::string difference_in_registers(uint32_t distance, bool skip_secret) const;
     void for_both(const std::function<void(System&)>& change);
     void scramble_registers();
@@ -49,6 +53,7 @@ private:
     std::unique_ptr<ExecutionEngine> jit_engine_ = make_engine(Engine::Jit, jit_);
     std::array<std::vector<uint64_t>, 2> probe_cycles_;
     std::array<std::optional<secrets::Tracker>, 2> trackers_;
+    std::array<std::optional<profile::Ledger>, 2> ledgers_;
 };
 
 } // namespace pzsim::test

@@ -38,7 +38,7 @@ public:
 
     void add_program(const Node& node, const ir::Program& program) {
         const CachedInstruction& instruction = *node.instruction;
-        const auto back_out = [&] { return add_exit({Exit::BackOut, node.point, cost_}); };
+        const auto back_out = [&] { return add_exit({Exit::BackOut, node.point, cost_, none, true, tally_}); };
         values_.clear();
         for (MicroOp op : program) {
             for (ValueId& input : op.inputs()) input = values_[input];
@@ -60,7 +60,10 @@ public:
     void branch_off(const Node& node, const Edge& edge) {
         leave(edge, &edge == &node.jump ? jump_.input[0] : optimiser_.negation(jump_.input[0]));
     }
-    void follow(const Edge& edge) { cost_.add(edge.cost); }
+    void follow(const Edge& edge) {
+        cost_.add(edge.cost);
+        tally_.add(edge.tally);
+    }
     bool is_full() const { return cost_.cycles >= cycles_between_checks || block_.ops.size() >= max_block_ops; }
 
     void finish(const Edge& edge) {
@@ -79,7 +82,8 @@ private:
     // An internal exit names a node for now.
     void leave(const Edge& edge, ValueId condition) {
         const Exit::Kind kind = edge.node != none ? Exit::Internal : edge.kind;
-        const size_t exit = add_exit({kind, edge.point, cost_ + edge.cost, edge.node, edge.count == 0});
+        const size_t exit =
+            add_exit({kind, edge.point, cost_ + edge.cost, edge.node, edge.count == 0, tally_ + edge.tally});
         MicroOp op{Opcode::JumpIf, 32, 0, 1, {condition}, exit};
         if (kind == Exit::Indirect) op.input[op.input_count++] = jump_.input[1];
         optimiser_.add(op);
@@ -89,6 +93,7 @@ private:
     Optimiser optimiser_{block_.ops};
     RangeChecker checker_;
     Cost cost_;
+    Tally tally_;
     std::vector<ValueId> values_; // of the present instruction's ops
     MicroOp jump_{};
     std::unordered_set<ValueId> tested_; // trap conditions that are known to be false

@@ -1,6 +1,7 @@
 // Turns regions into host code and runs it. All that is particular to the host lies behind this class, in x86/.
 #pragma once
 
+#include "engine/jit/profile_state.hpp"
 #include "engine/jit/range_checker.hpp"
 
 namespace pzsim::jit {
@@ -40,6 +41,7 @@ public:
     // And so do indirect jumps, until another target takes its place.
     void add_target(Point point, Code code);
     void set_plain_memory(const PlainMemory& memory);
+    ProfileState& profile_state();
 
     // Runs for at most `budget` cycles. The result has all that was spent.
     Departure run(Code code, int32_t budget);

@@ -26,6 +26,7 @@ JitEngine::JitEngine(System& system, size_t cache_bytes)
 }
 
 void JitEngine::run(uint64_t limit) {
+    const profile::Ledger::Run run{ledger()};
     // The reference engine goes first, so that a run which resumes in the middle of a block makes no entry there.
     while (!system_.end && hart_.cycles < limit) {
         reference_.run_to_jump(limit);
@@ -36,6 +37,7 @@ void JitEngine::run(uint64_t limit) {
 // With a budget of one horizon more, translated code passes the goal before a test fails. The next quantum enters it
 // again just there, so the reference engine runs nothing.
 void JitEngine::run_quantum(uint64_t goal) {
+    const profile::Ledger::Run run{ledger()};
     const uint64_t limit = goal + std::min({longest_horizon_, Machine::max_overshoot, never - goal});
     for (bool resumes = hart_.cycles == quantum_left_at_; !system_.end && hart_.cycles < goal; resumes = false) {
         if (!resumes) reference_.run_to_jump(goal);
@@ -43,6 +45,15 @@ void JitEngine::run_quantum(uint64_t goal) {
         run_translated(goal, limit, resumes);
         quantum_left_at_ = hart_.cycles >= goal ? hart_.cycles : never;
     }
+}
+
+void JitEngine::set_ledger(profile::Ledger* ledger) {
+    reference_.set_ledger(ledger);
+    drop_translations();
+}
+
+void JitEngine::flush_ledger() {
+    if (translations_->counters) translations_->counters->flush();
 }
 
 void JitEngine::run_translated(uint64_t goal, uint64_t limit, bool resumes) {
@@ -56,9 +67,11 @@ void JitEngine::run_translated(uint64_t goal, uint64_t limit, bool resumes) {
         if (came_indirectly && !system_.code.at(hart_.pc).probed)
             translations.host->add_target({hart_.pc, translations.states.id_of(hart_.pipeline)}, code);
 
-        const Departure departure =
-            translations.host->run(code, int32_t(std::min(limit - hart_.cycles, largest_budget)));
+        const auto budget = int32_t(std::min(limit - hart_.cycles, largest_budget));
+        const Departure departure = translations.counters ? translations.counters->run(*translations.host, code, budget)
+                                                          : translations.host->run(code, budget);
         apply(departure);
+        if (translations.counters) translations.counters->arrive();
         if (departure.reason == Departure::WideCheck &&
             ++translations.wide_check_failures[departure.checked] == tolerated_check_failures) {
             exact_.insert(departure.checked);
@@ -91,6 +104,7 @@ Code JitEngine::find_code() {
     const CachedInstruction& first = system_.code.at(hart_.pc);
     if (first.needs_reference || first.executions < warm_executions) return nullptr;
     if (translations_->host && translations_->host->is_full(cache_bytes_)) drop_translations();
+    if (translations_->counters && translations_->counters->is_full()) drop_translations();
 
     StateTable& states = translations_->states;
     std::vector<Entry>& entries = domain_->entries[hart_.pc];
@@ -121,12 +135,13 @@ Code JitEngine::translate(Point point, const CachedInstruction& first) {
         translations.host = std::make_unique<HostCode>(system_.memory, standard_);
         translations.host->set_plain_memory(domain_->memory);
     }
-    Graph graph = explore(system_.spec, system_.code, translations.states, point);
+    Graph graph = explore(system_.spec, system_.code, translations.states, point, ledger());
     if (graph.nodes.empty()) return nullptr;
     translations.tolerated_surprises += surprises_per_node * graph.nodes.size();
     Region region = build_blocks(std::move(graph), domain_->memory, exact_);
     choose_conventions(region, standard_);
     plan_budget(region);
+    if (translations.counters) translations.counters->add(region);
     for (const Block& block : region.blocks)
         if (block.checks_budget) longest_horizon_ = std::max(longest_horizon_, uint64_t(-block.owed.cycles));
     const Code code = translations.host->translate(region);
@@ -142,8 +157,10 @@ void JitEngine::drop_stale_translations() {
 }
 
 void JitEngine::drop_translations() {
+    if (translations_) flush_ledger();
     translations_.reset();
     translations_ = std::make_unique<Translations>();
+    if (ledger() != nullptr) translations_->counters.emplace(*ledger());
     system_.code.forget_translations();
     domain_ = nullptr;
     choose_domain();

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "engine/jit/host_code.hpp"
+#include "engine/jit/profile_counters.hpp"
 #include "engine/jit/state_table.hpp"
 #include "engine/reference/reference_engine.hpp"
 
@@ -19,6 +20,9 @@ public:
         reference_.forget_past();
         quantum_left_at_ = never;
     }
+    void set_ledger(profile::Ledger* ledger) override;
+    profile::Ledger* ledger() const override { return reference_.ledger(); }
+    void flush_ledger() override;
     uint64_t translated_regions() const { return translated_regions_; }
 
 private:
@@ -43,7 +47,8 @@ private:
         std::unordered_map<uint64_t, Domain> domains;
         std::unordered_map<Address, uint32_t> wide_check_failures;
         size_t tolerated_surprises = 100;
-        std::unique_ptr<HostCode> host;           // made for the first region
+        std::unique_ptr<HostCode> host; // made for the first region
+        std::optional<ProfileCounters> counters;
         std::optional<Point> left_at;             // by translated code, last time
         std::array<KnownCode, 256> resumptions{}; // by a hash of the point
     };

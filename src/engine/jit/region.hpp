@@ -2,6 +2,7 @@
 // It is a graph of blocks, each a run of micro-ops with one entry and several exits.
 #pragma once
 
+#include "engine/jit/tally.hpp"
 #include "ir/micro_op.hpp"
 #include "machine/address_range.hpp"
 #include "pipeline/stall.hpp"
@@ -53,6 +54,7 @@ struct Exit {
     Cost cost; // from the start of the block
     int block = none;
     bool is_rare = true;
+    Tally tally{}; // from the start of the block
 };
 
 // Shows that all accesses from one address value are to plain RAM, or backs out.

@@ -14,10 +14,22 @@ constexpr uint8_t max_copies = 6;
 // Each line of a cache misses once, which says nothing of what is to come.
 constexpr uint8_t least_telling_answers = 3;
 
+// Of one cycle. Its stall goes to `payer`, and all else to the instruction that is next.
+Tally tally_of(const Cost& cost, Address next, Address payer) {
+    Tally tally;
+    int32_t retired = cost.cycles;
+    for (uint32_t n = 0; n < counter_count; ++n) {
+        if (cost.counts[n] != 0) tally.add({n < stall_count ? payer : next, n, uint32_t(cost.counts[n])});
+        if (n < stall_count) retired -= cost.counts[n];
+    }
+    if (retired > 0) tally.add({next, profile::retired, 1});
+    return tally;
+}
+
 class Explorer {
 public:
-    Explorer(const MachineSpec& spec, CodeCache& code, StateTable& states)
-        : spec_(spec), pipeline_(spec.pipeline), code_(code), states_(states) {}
+    Explorer(const MachineSpec& spec, CodeCache& code, StateTable& states, const profile::Ledger* ledger)
+        : spec_(spec), pipeline_(spec.pipeline), code_(code), states_(states), ledger_(ledger) {}
 
     Graph explore(Point entry) {
         graph_.entry = entry;
@@ -46,11 +58,13 @@ private:
         std::optional<bool> jumps{}; // if the answers settle that
         PipelineState after{};
         Cost cost{};
+        Tally tally{};
     };
 
     // Makes the edge lead to the first cycle from `state` that has something to do, unless there is no room for it.
     void enter(Edge& edge, CachedInstruction& next, PipelineState state, Answers answers = {}) {
         if (state.slot.is_open() && next.is_illegal_in_slot) return;
+        Tally waiting_tally;
         for (Cost waiting;; answers.clear()) {
             Cycle cycle{&next, answers, {}, {}, state};
             CycleRecorder recorder{code_, next, answers};
@@ -63,20 +77,24 @@ private:
             cycle.cost = recorder.take_events();
             cycle.cost.cycles = 1;
             if (cause != Stall::None) ++cycle.cost.counts[size_t(cause)];
+            if (ledger_ != nullptr) cycle.tally = tally_of(cycle.cost, next.pc, ledger_->payer(state, next.pc));
             cycle.question = recorder.open_question();
             if (cause != Stall::None && !cycle.question && !recorder.writes_tables()) {
                 waiting.add(cycle.cost);
+                waiting_tally.add(cycle.tally);
                 state = cycle.after;
                 continue;
             }
 
             const bool executes = cause == Stall::None && !cycle.question;
+            if (executes && answers.empty()) state.last_executed = 0; // it can cost no more, so paths may meet
             if (next.timing.flow != InstructionTiming::Flow::Onward)
                 cycle.jumps = recorder.answer_about(next.timing.jump_condition);
             Node node{executes ? &next : nullptr, {next.pc, states_.id_of(state)}, recorder.program()};
             if (const int found = find_or_add(std::move(node), std::move(cycle)); found != none) {
                 edge.node = found;
                 edge.cost.add(waiting);
+                edge.tally.add(waiting_tally);
             }
             return;
         }
@@ -108,7 +126,7 @@ private:
         const Cycle cycle = cycles_[node];
         const Point point{cycle.next->pc, states_.id_of(cycle.after)};
         // The engine would take a direct exit for a new arrival at a probe.
-        Edge edge{true, cycle.next->probed ? Exit::BackOut : Exit::Direct, 1, none, point, cycle.cost};
+        Edge edge{true, cycle.next->probed ? Exit::BackOut : Exit::Direct, 1, none, point, cycle.cost, cycle.tally};
         enter(edge, *cycle.next, cycle.after);
         graph_.nodes[node].onward = edge;
     }
@@ -179,8 +197,15 @@ private:
         PipelineState state = cycles_[node].after;
         CycleRecorder recorder{code_, executed, cycles_[node].answers};
         pipeline_.complete(state, executed.timing, jumped, recorder);
-        Edge edge{true, pc ? Exit::Direct : Exit::Indirect,     count,
-                  none, {pc.value_or(0), states_.id_of(state)}, cycles_[node].cost + recorder.take_events()};
+        const Cost events = recorder.take_events();
+        Tally tally;
+        if (ledger_ != nullptr) {
+            tally = cycles_[node].tally + tally_of(events, executed.pc, executed.pc);
+            tally.crossing = ledger_->leave(state, {executed, jumped, cycles_[node].after.slot}, pc);
+        }
+        const Point point{pc.value_or(0), states_.id_of(state)};
+        Edge edge{true, pc ? Exit::Direct : Exit::Indirect, count, none, point, cycles_[node].cost + events, tally};
+        if (tally.crossing.kind != profile::Crossing::None) return edge;
 
         const CachedInstruction* jump = leaving_jump(node, jumped);
         CachedInstruction* target = pc && count > 0 && !(jump != nullptr && is_call(*jump)) ? code_.find(*pc) : nullptr;
@@ -197,6 +222,7 @@ private:
     const Pipeline& pipeline_;
     CodeCache& code_;
     StateTable& states_;
+    const profile::Ledger* ledger_;
     Graph graph_;
     std::vector<Cycle> cycles_; // one for each node
     std::unordered_map<Address, std::vector<size_t>> nodes_at_;
@@ -207,8 +233,9 @@ private:
 
 } // namespace
 
-Graph explore(const MachineSpec& spec, CodeCache& code, StateTable& states, Point entry) {
-    return Explorer{spec, code, states}.explore(entry);
+Graph explore(const MachineSpec& spec, CodeCache& code, StateTable& states, Point entry,
+              const profile::Ledger* ledger) {
+    return Explorer{spec, code, states, ledger}.explore(entry);
 }
 
 } // namespace pzsim::jit

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "engine/jit/state_table.hpp"
-#include "machine/code_cache.hpp"
+#include "engine/profile/ledger.hpp"
 
 namespace pzsim::jit {
 
@@ -14,6 +14,7 @@ struct Edge {
     int node = none;                // or it leaves the region, at `point`
     Point point{};
     Cost cost{};
+    Tally tally{};
 };
 
 // A cycle in which translated code has something to do: it executes an instruction, writes the model's tables, or
@@ -42,6 +43,7 @@ struct Graph {
 };
 
 // The instruction at the entry has been decoded and does not need the reference engine.
-Graph explore(const MachineSpec& spec, CodeCache& code, StateTable& states, Point entry);
+// With a ledger, each edge has a tally, and one that may lead into another function leaves the region.
+Graph explore(const MachineSpec& spec, CodeCache& code, StateTable& states, Point entry, const profile::Ledger* ledger);
 
 } // namespace pzsim::jit

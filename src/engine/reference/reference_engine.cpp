@@ -1,5 +1,6 @@
 #include "engine/reference/reference_engine.hpp"
 
+#include "engine/profile/ledger.hpp"
 #include "machine/trap_text.hpp"
 
 #include <fmt/core.h>
@@ -13,6 +14,7 @@ ReferenceEngine::ReferenceEngine(System& system)
 }
 
 void ReferenceEngine::run(uint64_t limit) {
+    const profile::Ledger::Run run{ledger_};
     while (!system_.end && hart_.cycles < limit) run_to_jump(limit);
 }
 
@@ -37,6 +39,7 @@ bool ReferenceEngine::step(uint64_t limit) {
             sleep(limit);
             return false;
         }
+        if (ledger_ != nullptr) ledger_->begin_cycle();
         const Stall cause = pipeline_.tick(hart_.pipeline, next.timing, data_);
         if (cause == Stall::None && system_.host.wants_records()) return execute_with_record(next);
         if (cause == Stall::None && next.spins) {
@@ -86,6 +89,7 @@ bool ReferenceEngine::execute(CachedInstruction& instruction) {
                : effects.jumped ? effects.target
                                 : target_after(slot, system_.memory);
     if (effects.jumped) ++instruction.jumps;
+    if (ledger_ != nullptr) ledger_->note_execution({instruction, effects.jumped, slot});
     if (system_.on_probe && system_.code.at(hart_.pc).probed) system_.on_probe();
     return goes_on && !system_.end;
 }
@@ -122,6 +126,7 @@ void ReferenceEngine::spin(CachedInstruction& jump, uint64_t limit) {
     const uint64_t turn = jump.has_delay_slot ? 2 : 1;
     execute(jump);
     if (!system_.end && may_skip) spin_skipper_.after_turn(hart_, turn, std::min(limit, system_.next_event));
+    if (ledger_ != nullptr && may_skip && !system_.end) ledger_->note_skipped_turns(jump);
 }
 
 bool ReferenceEngine::serve_events() {
@@ -169,6 +174,7 @@ void ReferenceEngine::take_trap(Trap trap) {
                                         describe_trap(system_, trap, hart_.pc), first.pc,
                                         describe_trap(system_, first.trap, first.pc)));
     }
+    if (ledger_ != nullptr) ledger_->note_trap(effects.target);
     hart_.pc = effects.target;
     system_.check_target();
 }

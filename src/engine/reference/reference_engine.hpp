@@ -16,6 +16,8 @@ public:
 
     void run(uint64_t limit) override;
     void forget_past() override { spin_skipper_ = {}; }
+    void set_ledger(profile::Ledger* ledger) override { ledger_ = ledger; }
+    profile::Ledger* ledger() const override { return ledger_; }
     // Like run(), but also returns after a jump, a trap or an instruction that only this engine runs.
     void run_to_jump(uint64_t limit);
 
@@ -42,6 +44,7 @@ private:
     ir::Program poll_;
     std::array<ir::Program, PZ_TRAP_COUNT> trap_entries_; // made when first needed
     RecordMaker records_{system_};
+    profile::Ledger* ledger_ = nullptr;
 };
 
 } // namespace pzsim

@@ -1,6 +1,7 @@
 // The data that translated code shares with the engine. It lies just before the state block.
 #pragma once
 
+#include "engine/jit/profile_state.hpp"
 #include "engine/jit/x86/host.hpp"
 #include "machine/shadow_memory.hpp"
 
@@ -27,6 +28,7 @@ struct Context {
     alignas(16) std::array<uint32_t, 4 * stall_vectors> stalls;
     std::array<uint8_t*, ShadowMemory::plane_count> planes;
     uint64_t* counters;
+    ProfileState profile;
     int64_t budget;
     uint64_t span; // for the slow range check
     Address jump_target;

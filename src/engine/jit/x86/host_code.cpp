@@ -94,6 +94,10 @@ void HostCode::set_plain_memory(const PlainMemory& memory) {
     fill(parts_->runtime.context.writable, memory.writable);
 }
 
+ProfileState& HostCode::profile_state() {
+    return parts_->runtime.context.profile;
+}
+
 Departure HostCode::run(Code code, int32_t budget) {
     const x86::Runtime& runtime = parts_->runtime;
     Context& context = runtime.context;

@@ -1,6 +1,7 @@
 #include "engine/jit/x86/region_emitter.hpp"
 
 #include "engine/jit/x86/op_emitter.hpp"
+#include "engine/jit/x86/profile_emitter.hpp"
 #include "ir/simplify.hpp"
 
 #include <map>
@@ -46,6 +47,10 @@ public:
         for (Passage& passage : passages_)
             if (!passage.is_emitted) emit_passage(passage, none);
         for (SlowCheck& slow : slow_checks_) emit_slow_check(slow);
+        for (const Passage& passage : uncounted_) {
+            a_.bind(passage.label);
+            leave_uncounted(passage);
+        }
         a_.align(asmjit::AlignMode::kData, 16);
         for (const auto& [lanes, label] : vectors_) {
             a_.bind(label);
@@ -103,7 +108,7 @@ private:
 
     void branch(CondCode condition, Passage passage) {
         const int target = passage.exit->block;
-        const bool costs_nothing = passage.cost.is_zero();
+        const bool costs_nothing = passage.cost.is_zero() && passage.exit->tally.number == 0;
         if (target != none && passage.transfer.empty() && costs_nothing && !blocks_[target].checks_budget) {
             a_.j(condition, starts_[target]);
             return;
@@ -160,15 +165,29 @@ private:
         if (passage.label.isValid()) a_.bind(passage.label);
         passage.transfer.emit(a_);
         falls_through_ = exit.kind == Exit::Internal && exit.block == next;
+        if (exit.kind == Exit::Surprise) passage.reason = Departure::Surprise;
+        if (exit.tally.is_slow) return leave_uncounted(passage);
+        if (const std::optional<Label> unknown = emit_tally(a_, runtime_, exit))
+            uncounted_.push_back({*unknown, &exit, {}, passage.cost});
         switch (exit.kind) {
         case Exit::Internal: return go_to_block(size_t(exit.block), passage.cost);
         case Exit::Direct: return go_to_region(exit.point, passage.cost);
         case Exit::Indirect: return go_to_rdx(exit.point.state, passage.cost);
-        case Exit::Surprise: passage.reason = Departure::Surprise; [[fallthrough]];
-        case Exit::BackOut:
-            a_.mov(reg::eax, runtime_.add_departure({passage.reason, exit.point, passage.cost, passage.checked}));
-            a_.jmp(Imm{runtime_.routines.leave});
+        default: leave(passage, passage.reason);
         }
+    }
+
+    void leave(const Passage& passage, Departure::Reason reason) {
+        a_.mov(reg::eax, runtime_.add_departure({reason, passage.exit->point, passage.cost, passage.checked}));
+        a_.jmp(Imm{runtime_.routines.leave});
+    }
+
+    void leave_uncounted(const Passage& passage) {
+        const Exit::Kind kind = passage.exit->kind;
+        emit_uncounted(a_, *passage.exit);
+        leave(passage, kind == Exit::Direct     ? Departure::Jump
+                       : kind == Exit::Indirect ? Departure::IndirectJump
+                                                : passage.reason);
     }
 
     void go_to_block(size_t target, const Cost& cost) {
@@ -217,7 +236,8 @@ private:
     std::vector<Label> starts_, out_of_budget_;
     std::vector<Exit> budget_exits_;
     std::vector<Passage> passages_;
-    std::vector<int> ways_in_; // for each block, a passage that leads to it
+    std::vector<Passage> uncounted_; // for the crossings of a profile that are not known yet
+    std::vector<int> ways_in_;       // for each block, a passage that leads to it
     std::vector<SlowCheck> slow_checks_;
     std::map<Lanes, Label> vectors_;
     bool falls_through_ = true;
