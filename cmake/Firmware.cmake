@@ -213,7 +213,7 @@ function(pzsim_add_guest_image name)
 endfunction()
 
 # Compressed instructions change no cycle count, so rv32im's libraries also serve rv32imc, as the C library's do.
-add_guest_core(rv32 TARGET riscv64-unknown-elf PRESET zone VARIANTS rv32im rv32i EXTENSIONS zone lightweight
+add_guest_core(rv32 TARGET riscv64-unknown-elf PRESET zone VARIANTS rv32im rv32i EXTENSIONS zone zone_mac lightweight
   PACKAGES "gcc-riscv64-unknown-elf picolibc-riscv64-unknown-elf"
   OPTIONS --specs=picolibc.specs -march={variant} -mabi=ilp32 -misa-spec=2.2 ISA_OPTION -march=%*)
 # This GCC does not look in picolibc's folder for specs, only in its lib/. Scheduling before register allocation costs

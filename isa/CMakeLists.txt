@@ -24,5 +24,6 @@ add_library(pzsim_isa STATIC
   xtensa/density.cpp
   xtensa/special_registers.cpp
   xtensa/system.cpp
-  zone/zone.cpp)
+  zone/zone.cpp
+  zone_mac/zone_mac.cpp)
 target_include_directories(pzsim_isa PUBLIC . ../include)

@@ -14,6 +14,9 @@ extern const Core core;
 namespace or1k {
 extern const Core core;
 }
+namespace zone_mac {
+extern const pz_extension extension;
+}
 namespace lightweight {
 extern const pz_extension extension;
 }
@@ -24,6 +27,6 @@ extern const pz_extension extension;
 inline constexpr std::array built_in_cores{&rv32::core, &xtensa::core, &or1k::core};
 
 // Each is switched on by its setting NAME.enabled.
-inline constexpr std::array built_in_extensions{&zone::extension, &lightweight::extension};
+inline constexpr std::array built_in_extensions{&zone::extension, &zone_mac::extension, &lightweight::extension};
 
 } // namespace pzsim

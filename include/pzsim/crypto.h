@@ -35,7 +35,7 @@ typedef void pz_binary(const pz_field* field, pz_word* out, const pz_word* a, co
 /* The operations that everything else is built on. */
 typedef struct pz_arithmetic {
     size_t limb_words;
-    void (*prepare)(pz_field* field); /* sets field->inverse */
+    void (*prepare)(pz_field* field); /* sets field->inverse, and may put in an arithmetic for that length */
     pz_binary *add, *subtract, *multiply;
     pz_unary* negate;
     /* On plain integers; what is carried or shifted out is lost. A shift is by 1 to 31 bits. */
@@ -49,6 +49,13 @@ typedef struct pz_arithmetic {
 
 extern const pz_arithmetic pz_zone_arithmetic; /* on the zone's 128-bit units; constant-time */
 extern const pz_arithmetic pz_core_arithmetic; /* portable C on 32-bit words; not constant-time */
+/* Faster forms of pz_zone_arithmetic, which serve wherever that is needed. docs/tuned.md has their methods.
+ * A product whose factors are one object is a square, and faster still. */
+extern const pz_arithmetic pz_tuned_arithmetic;
+extern const pz_arithmetic pz_unrolled_arithmetic; /* the same, with about 30 KB of code for 1024 and 2048 bits */
+#ifdef __riscv
+extern const pz_arithmetic pz_mac_arithmetic; /* needs the extension zone_mac */
+#endif
 
 struct pz_field {
     PZ_NUMBER(inverse, PZ_LIMB_WORDS); /* -1 / modulus, in one limb */
@@ -113,6 +120,10 @@ void pz_modexp_fast(const pz_field* field, pz_word* out, const pz_word* base, co
 /* The Montgomery ladder; constant-time.
  * Requires: pz_zone_arithmetic; the exponent has no more bits than the modulus. */
 void pz_modexp_secure(const pz_field* field, pz_word* out, const pz_word* base, const pz_word* exponent);
+/* Fixed windows; constant-time, and faster than either. Takes 2^window_bits + 3 numbers of stack.
+ * Requires: as pz_modexp_secure; window_bits is from 1 to 7. */
+void pz_modexp_tuned(const pz_field* field, pz_word* out, const pz_word* base, const pz_word* exponent,
+                     unsigned window_bits);
 
 /* ---- Elliptic curves y^2 = x^3 + a x + b over Fp, for p above 3 ---- */
 
@@ -135,6 +146,18 @@ bool pz_ecmul_fast(const pz_curve* curve, pz_word* out_x, pz_word* out_y, const 
 /* The Montgomery ladder; constant-time. Needs pz_zone_arithmetic. */
 bool pz_ecmul_secure(const pz_curve* curve, pz_word* out_x, pz_word* out_y, const pz_word* x, const pz_word* y,
                      const pz_word* k, size_t k_bits);
+/* Signed fixed windows; constant-time, and faster than either. Needs pz_zone_arithmetic, and about 90 numbers of stack.
+ */
+bool pz_ecmul_tuned(const pz_curve* curve, pz_word* out_x, pz_word* out_y, const pz_word* x, const pz_word* y,
+                    const pz_word* k, size_t k_bits);
+
+/* ---- X25519 of RFC 7748, on the zone; constant-time ----
+ * Each operand is 32 bytes at any alignment. Every u is taken, and one of low order gives 32 zeros. */
+
+void pz_x25519(uint8_t* out, const uint8_t* scalar, const uint8_t* u);
+#ifdef __riscv
+void pz_x25519_mac(uint8_t* out, const uint8_t* scalar, const uint8_t* u); /* needs the extension zone_mac */
+#endif
 
 /* ---- The reduced Tate pairing, on the zone ---- */
 
@@ -162,6 +185,11 @@ void pz_tate_k4(const pz_pairing_curve* curve, pz_word* out, const pz_word* p_x,
 void pz_tate_k2_precompute(const pz_pairing_curve* curve, pz_word* lines, const pz_word* p_x, const pz_word* p_y);
 void pz_tate_k2(const pz_pairing_curve* curve, pz_word* out, const pz_word* lines, const pz_word* q_x,
                 const pz_word* q_y);
+
+/* For either k, in one step, on pz_tuned_arithmetic or pz_mac_arithmetic. It is constant-time in P too.
+ * Requires: the order, and for k = 4 the exponent's digits, are below 2^256; `words` is at least PZ_WORDS(256). */
+void pz_tate_tuned(const pz_pairing_curve* curve, const pz_arithmetic* arithmetic, pz_word* out, const pz_word* p_x,
+                   const pz_word* p_y, const pz_word* q_x, const pz_word* q_y);
 
 /* ---- AES ----
  * A context serves one direction. key_bytes is 16, 24 or 32, and a block is 16 bytes at any alignment. */

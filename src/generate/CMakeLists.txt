@@ -8,4 +8,5 @@ target_link_libraries(pzsim-generate PRIVATE pzsim_isa pzsim_intrinsics)
 # The manual is committed, so that it can be read without a build. A test checks that it is current.
 add_custom_target(manual
   COMMAND pzsim-generate manual zone "${PROJECT_SOURCE_DIR}/docs/zone-instructions.md"
+  COMMAND pzsim-generate manual zone_mac "${PROJECT_SOURCE_DIR}/docs/zone-mac-instructions.md"
   COMMAND pzsim-generate manual lightweight "${PROJECT_SOURCE_DIR}/docs/lightweight-instructions.md")

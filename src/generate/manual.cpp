@@ -21,12 +21,14 @@ std::string timing(const pz_instruction& record) {
 std::string instruction_manual(const pz_extension& extension) {
     const std::span records{extension.instructions, extension.instruction_count};
     const std::span cores{extension.cores, std::ranges::find(extension.cores, nullptr)};
+    std::string page = extension.name;
+    std::ranges::replace(page, '_', '-');
     std::string text =
         fmt::format("# Instructions of the extension `{0}`\n\n"
                     "This page is generated from the records in `isa/{0}/` by `cmake --build build --target manual`.\n"
-                    "[{0}.md]({0}.md) explains the timing and the use from C.\n\n"
+                    "[{1}.md]({1}.md) explains the timing and the use from C.\n\n"
                     "## Registers\n\n| Name | Count | Bits |\n|---|---|---|\n",
-                    extension.name);
+                    extension.name, page);
     for (const pz_register_file& file : std::span{extension.files, extension.file_count})
         text += fmt::format("| `{}` | {} | {} |\n", file.name, file.count, file.bits);
 

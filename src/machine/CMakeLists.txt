@@ -45,6 +45,7 @@ target_link_libraries(pzsim_machine
 set(presets
   zone
   zone-xtensa
+  zone-mac
   lightweight
   lightweight-xtensa
   sir10us

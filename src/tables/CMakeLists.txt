@@ -7,6 +7,7 @@ add_library(pzsim_tables STATIC
   kernels/field.cpp
   kernels/modexp.cpp
   kernels/symmetric.cpp
+  kernels/x25519.cpp
   oracles/field_element.cpp
   oracles/openssl.cpp
   oracles/pairing.cpp
@@ -57,6 +58,7 @@ pzsim_embed(pzsim_tables kernel_compilers ${compilers})
 set(papers
   pairing-curves
   protected-zone
+  tuned
   lightweight
   compare
 )

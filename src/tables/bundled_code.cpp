@@ -81,8 +81,10 @@ Code Code::bundled(const Kernel& kernel, const Variant& variant, const MachineCo
         throw Error{fmt::format("can't run {} {}: {}; choose another --machine or --variant, or --set what it lacks",
                                 variant.name, kernel.name, problem)};
     }
-    return {open_image(image_of(kernel, variant), machine), variant.function, variant.protection != Protection::None,
-            find_footprint(variant.function, machine)};
+    const bool has_preferred = !variant.prefers.empty() && has_part(machine, variant.prefers);
+    const std::string function = has_preferred ? variant.function + "_" + variant.prefers : variant.function;
+    return {open_image(image_of(kernel, variant), machine), function, variant.protection != Protection::None,
+            find_footprint(function, machine)};
 }
 
 Firmware open_image(const std::string& image, const MachineConfig& machine) {

@@ -40,7 +40,7 @@ Task Kernel::task(const std::vector<std::string>& assignments, bool decrypt) con
 }
 
 std::vector<Kernel> all_kernels() {
-    std::vector kernels{modexp_kernel(), ecmul_kernel(), tate_kernel()};
+    std::vector kernels{modexp_kernel(), ecmul_kernel(), tate_kernel(), x25519_kernel()};
     for (const auto& family : {symmetric_kernels(), field_kernels()})
         kernels.insert(kernels.end(), family.begin(), family.end());
     return kernels;
@@ -48,6 +48,11 @@ std::vector<Kernel> all_kernels() {
 
 Kernel find_kernel(std::string_view typed) {
     return find_named(all_kernels(), typed, "kernel");
+}
+
+Variant tuned_variant(const std::string& kernel) {
+    return {
+        .name = "tuned", .function = kernel + "_tuned", .protection = Protection::ConstantTime, .prefers = "zone_mac"};
 }
 
 Outputs present_coefficients(const std::vector<Operand>& outputs, const Number& p) {

@@ -39,7 +39,8 @@ struct Variant {
     Protection protection;
     // Extensions or devices by their names in a machine file, or parts of core.isa.
     std::vector<std::string> needs{};
-    std::string image{}; // if it is not the kernel's
+    std::string image{};   // if it is not the kernel's
+    std::string prefers{}; // a machine with this extension runs FUNCTION_EXTENSION instead
 };
 
 struct Kernel {
@@ -68,8 +69,11 @@ Kernel find_kernel(std::string_view typed);
 Kernel modexp_kernel();
 Kernel ecmul_kernel();
 Kernel tate_kernel();
+Kernel x25519_kernel();
 std::vector<Kernel> symmetric_kernels();
 std::vector<Kernel> field_kernels();
+
+Variant tuned_variant(const std::string& kernel);
 
 // Shows the one output, an element of an extension of Fp, as c0, c1 and so on.
 Outputs present_coefficients(const std::vector<Operand>& outputs, const Number& p);

@@ -13,7 +13,7 @@ inline auto zone_machines() {
     return Catch::Generators::values<std::string>({"zone", "zone-xtensa"});
 }
 
-// A machine for each core that can run the variant.
+// A machine for each core that can run the variant, and any other that has code of its own for it.
 inline auto machines_for(const std::string& variant) {
     std::vector<MachineConfig> machines;
     if (variant == "scalar-crypto") {
@@ -23,6 +23,7 @@ inline auto machines_for(const std::string& variant) {
             machines.push_back(
                 MachineConfig::open(fmt::format("{}{}", variant == "lightweight" ? variant : "zone", suffix)));
     }
+    if (variant == "tuned") machines.push_back(MachineConfig::open("zone-mac"));
     return Catch::Generators::from_range(machines);
 }
 

@@ -15,6 +15,7 @@ std::vector<std::string> shapes_of(const std::string& kernel) {
     if (kernel == "modexp") return {"2", "129", "512"};
     if (kernel == "ecmul") return {"brainpoolP160r1", "secp521r1"};
     if (kernel == "tate") return {"k2", "nk4", "kw4"};
+    if (kernel == "x25519") return {"255"};
     if (kernel == "aes") return {"16", "24", "32"};
     if (kernel.starts_with("fp-")) return {"nk4", "nk4^2", "nk4^4"};
     return {"1", "64", "150"};
@@ -37,10 +38,10 @@ std::set<LeakKind> leaks_of(const Kernel& kernel, const Variant& variant, const 
 } // namespace
 
 TEST_CASE("constant-time kernels are clean, and the other zone kernels leak by timing alone") {
-    const std::string machine = GENERATE(zone_machines());
+    const std::string machine = GENERATE("zone", "zone-xtensa", "zone-mac");
     for (const Kernel& kernel : all_kernels()) {
         for (const Variant& variant : kernel.variants) {
-            if (variant.protection == Protection::None) continue;
+            if (variant.protection == Protection::None || (machine == "zone-mac" && variant.name != "tuned")) continue;
             CAPTURE(machine, kernel.name, variant.name);
             std::set<LeakKind> kinds = leaks_of(kernel, variant, machine);
             if (variant.protection == Protection::Isolated) {

@@ -1,28 +1,13 @@
+#include "arguments.hpp"
 #include "bench.hpp"
 #include "tables/oracles/pairing.hpp"
 
 #include <set>
 
 using namespace pzsim::tables;
-using pzsim::test::Bench;
-using pzsim::test::zone_machines;
+using namespace pzsim::test;
 
 namespace {
-
-using Arguments = std::vector<std::string>;
-
-Number ones(size_t bits) {
-    return (Number{1} << bits) - 1;
-}
-
-Arguments modexp(const Number& base, const Number& exponent, const Number& modulus) {
-    return {"base=" + hex(base), "exponent=" + hex(exponent), "modulus=" + hex(modulus)};
-}
-
-Arguments ecmul(const PrimeCurve& curve, const AffinePoint& point, const Number& k) {
-    return {"p=" + hex(curve.p), "a=" + hex(curve.a), "b=" + hex(curve.b),
-            "x=" + hex(point.x), "y=" + hex(point.y), "k=" + hex(k)};
-}
 
 Arguments tate(const std::string& curve, const Point& p, const Point& q) {
     return {"curve=" + curve, "p_x=" + hex_list(p.x.coefficients()), "p_y=" + hex_list(p.y.coefficients()),
@@ -38,8 +23,8 @@ FieldElement element_of(const KernelRun& run, const Number& p) {
 } // namespace
 
 TEST_CASE("modexp is right at the edges of words and limbs") {
-    const std::string variant = GENERATE("base", "fast", "fast-small", "secure");
-    const Bench bench{"modexp", variant, GENERATE(zone_machines())};
+    const std::string variant = GENERATE("base", "fast", "fast-small", "secure", "tuned");
+    const Bench bench{"modexp", variant, GENERATE_REF(machines_for(variant))};
     Random random{1, 0};
     for (const size_t bits : {2, 3, 31, 32, 33, 64, 127, 128, 129, 255, 256, 257, 385}) {
         const Number smallest = (Number{1} << (bits - 1)) + 1;
@@ -62,8 +47,9 @@ TEST_CASE("modexp fits the scratchpad up to its largest modulus") {
     }
 }
 
-TEST_CASE("the cycles of secure modexp depend on the modulus's length alone") {
-    const Bench bench{"modexp", "secure", GENERATE(zone_machines())};
+TEST_CASE("the cycles of constant-time modexp depend on the modulus's length alone") {
+    const std::string variant = GENERATE("secure", "tuned");
+    const Bench bench{"modexp", variant, GENERATE_REF(machines_for(variant))};
     const size_t bits = GENERATE(7, 128, 300);
     Random random{3, 0};
     std::set<uint64_t> cycles;
@@ -73,9 +59,9 @@ TEST_CASE("the cycles of secure modexp depend on the modulus's length alone") {
     CHECK(cycles.size() == 1);
 }
 
-TEST_CASE("ecmul is right for the edge scalars, and secure takes the same cycles for all") {
-    const std::string variant = GENERATE("base", "fast", "secure");
-    const Bench bench{"ecmul", variant, GENERATE(zone_machines())};
+TEST_CASE("ecmul is right for the edge scalars, and constant-time code takes the same cycles for all") {
+    const std::string variant = GENERATE("base", "fast", "secure", "tuned");
+    const Bench bench{"ecmul", variant, GENERATE_REF(machines_for(variant))};
     const auto [curve, point, n] = standard_curve(GENERATE("secp128r1", "secp160k1", "prime256v1"));
     std::set<uint64_t> cycles;
     for (const Number& k : std::vector<Number>{0, 1, 2, n - 2, n - 1, n, n + 1, n + 2, ones(bit_length(curve.p) + 1)}) {
@@ -83,12 +69,12 @@ TEST_CASE("ecmul is right for the edge scalars, and secure takes the same cycles
         CHECK((run.outputs == Outputs{{"infinity", "01"}}) == (k % n == 0));
         cycles.insert(run.kernel.cycles);
     }
-    CHECK((cycles.size() == 1) == (variant == "secure"));
+    CHECK((cycles.size() == 1) == (variant == "secure" || variant == "tuned"));
 }
 
 TEST_CASE("ecmul is right for points of small order") {
-    const std::string variant = GENERATE("base", "fast", "secure");
-    const Bench bench{"ecmul", variant, GENERATE(zone_machines())};
+    const std::string variant = GENERATE("base", "fast", "secure", "tuned");
+    const Bench bench{"ecmul", variant, GENERATE_REF(machines_for(variant))};
     // y^2 = x^3 + 1 over F11 has 12 points. These have the orders 2, 3, 4, 6 and 12.
     for (const AffinePoint& point : std::vector<AffinePoint>{{10, 0}, {0, 1}, {5, 4}, {2, 3}, {7, 5}})
         for (int k = 0; k < 16; ++k) bench.run(ecmul({11, 0, 1}, point, k));
@@ -117,7 +103,8 @@ TEST_CASE("field operations are right on edge and random values") {
 
 TEST_CASE("the pairing gives the known answers, is bilinear, and takes the same cycles for every Q") {
     const std::string name = GENERATE("k2", "nk4", "kw4");
-    const Bench bench{"tate", "secure", GENERATE(zone_machines())};
+    const std::string variant = GENERATE("secure", "tuned");
+    const Bench bench{"tate", variant, GENERATE_REF(machines_for(variant))};
     const PairingCurve curve = PairingCurve::named(name);
     const Number& prime = curve.parameters.p;
     REQUIRE(curve.known_answers.size() == 2);

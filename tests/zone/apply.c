@@ -1,5 +1,8 @@
 /* Applies each statement of STATEMENTS to a list of zone states, which the test has put at STATES. */
 #include <pzsim/zone.h>
+#ifdef __riscv
+#include <pzsim/zone_mac.h>
+#endif
 
 struct state {
     uint32_t cr[3][4], temp[4][4], hi[4], lo[4], memory[4];

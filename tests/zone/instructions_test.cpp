@@ -38,6 +38,21 @@ struct State {
         carry = total >= 0 ? 1 : 0;
         d = total;
     }
+
+    Number accumulator() const { return temp[0] << 256 | hi << 128 | lo; }
+    void accumulate(const Number& total) {
+        lo = total;
+        hi = total >> 128;
+        temp[0] = total >> 256;
+    }
+    void shift_out(const Number& total) {
+        d = total;
+        accumulate(total % (Number{1} << 384) >> 128);
+    }
+    void reduce(const Number& offset) {
+        d = (hi << 384 | lo << 256 | a << 128 | d) % ((Number{1} << 255) - offset);
+        a = d >> 128;
+    }
 };
 
 Number low_bits(const Number& number, unsigned bits) {
@@ -124,6 +139,23 @@ std::vector<Case> cases() {
     }
     return list;
 }
+
+std::vector<Case> mac_cases() {
+    return {
+        {"pz_mac_mul(1, 2)", [](State& s) { s.accumulate(s.a * s.b); }},
+        {"pz_mac_mul_out(0, 1, 2)", [](State& s) { s.shift_out(s.a * s.b); }},
+        {"pz_mac_add(1, 2)", [](State& s) { s.accumulate(s.accumulator() + s.a * s.b); }},
+        {"pz_mac_add_out(0, 1, 2)", [](State& s) { s.shift_out(s.accumulator() + s.a * s.b); }},
+        {"pz_mac_twice(1, 2)", [](State& s) { s.accumulate(s.accumulator() + 2 * s.a * s.b); }},
+        {"pz_mac_twice_out(0, 1, 2)", [](State& s) { s.shift_out(s.accumulator() + 2 * s.a * s.b); }},
+        {"pz_mac_out(0)", [](State& s) { s.shift_out(s.accumulator()); }},
+        {"pz_mac_low(0, 1)", [](State& s) { s.d = s.lo * s.a; }},
+        {"pz_mac_reduce(0, 1, s->r)", [](State& s) { s.reduce(s.r); }},
+        {"pz_mac_reduce(0, 1, 0)", [](State& s) { s.reduce(0); }},
+        {"pz_mac_reduce(0, 1, 1)", [](State& s) { s.reduce(1); }},
+        {"pz_mac_reduce(0, 1, 0xffffffff)", [](State& s) { s.reduce(0xffffffffU); }},
+    };
+}
 // clang-format on
 
 // Every pair of edge values with either carry, and random ones, in random order so that both engines meet all kinds.
@@ -146,6 +178,8 @@ std::vector<State> input_states() {
         state.a = values[n / 2 % values.size()];
         state.b = values[n / 2 / values.size()];
         if (n % 3 == 0) state.d = state.a;
+        if (n % 3 == 1) state.d = state.b;
+        if (n % 4 < 2) state.temp[0] = state.hi = state.lo = n % 4 == 0 ? values.front() : values.back();
         state.r = (state.r & ~Number{127}) + n % 128;
     }
     std::shuffle(states.begin(), states.end(), std::mt19937{1});
@@ -155,8 +189,10 @@ std::vector<State> input_states() {
 } // namespace
 
 TEST_CASE("each instruction of the zone has a case") {
-    const std::vector<Case> list = cases();
-    for (const pz_instruction& record : std::span{zone::extension.instructions, zone::extension.instruction_count}) {
+    const bool is_mac = GENERATE(false, true);
+    const std::vector<Case> list = is_mac ? mac_cases() : cases();
+    const pz_extension& extension = is_mac ? zone_mac::extension : zone::extension;
+    for (const pz_instruction& record : std::span{extension.instructions, extension.instruction_count}) {
         const std::string call = fmt::format("pz_{}(", record.mnemonic);
         CAPTURE(call);
         CHECK(std::ranges::any_of(list, [&](const Case& c) { return c.statement.find(call) != std::string::npos; }));
@@ -166,7 +202,8 @@ TEST_CASE("each instruction of the zone has a case") {
 TEST_CASE("the zone's instructions agree with GMP and change nothing else") {
     constexpr Address states_address = 0x2000'0000;
     const std::vector<State> inputs = input_states();
-    const std::vector<Case> list = cases();
+    const bool is_mac = GENERATE(false, true);
+    const std::vector<Case> list = is_mac ? mac_cases() : cases();
     std::string statements;
     std::vector<uint8_t> before;
     std::vector<uint8_t> expected;
@@ -179,7 +216,7 @@ TEST_CASE("the zone's instructions agree with GMP and change nothing else") {
         }
     }
 
-    for (const char* preset : {"zone", "zone-xtensa"}) {
+    for (const char* preset : is_mac ? std::vector{"zone-mac"} : std::vector{"zone", "zone-xtensa"}) {
         const ScratchFolder folder;
         const Finished build =
             run_pzsim({"cc", "--machine", preset, source_path("tests/zone/apply.c"), "-o", folder.path("apply.elf"),

@@ -2,7 +2,7 @@
 set(PZSIM_CRYPTO_OPTIONS -fno-tree-loop-distribute-patterns CACHE INTERNAL "")
 
 pzsim_add_guest_library(crypto
-  HEADERS pzsim/crypto.h pzsim/kernel.h pzsim/lightweight.h
+  HEADERS pzsim/crypto.h pzsim/kernel.h pzsim/lightweight.h pzsim/zone_mac.h
   OPTIONS ${PZSIM_CRYPTO_OPTIONS}
   SOURCES
     aes_base.c
@@ -28,4 +28,18 @@ pzsim_add_guest_library(crypto
     sha256_lightweight.c
     tate_k2.c
     tate_k4.c
+    tuned/ecmul.c
+    tuned/general_formulas.c
+    tuned/long_product.c
+    tuned/long_sums.c
+    tuned/pair.c
+    tuned/power.c
+    tuned/rv32/mac_arithmetic.c
+    tuned/rv32/mac_formulas.c
+    tuned/rv32/mac_x25519.c
+    tuned/select_row.c
+    tuned/tate.c
+    tuned/unrolled_product.c
+    tuned/x25519.c
+    tuned/x25519_frame.c
     zone_arithmetic.c)

@@ -73,7 +73,7 @@ static void lucas_sequence(const pz_field* field, pz_word* v, pz_word* v_next, c
 /* With f = x + u y, n = x^2 + y^2 and s = 2 x y, the power g = f^(p - 1) is (x^2 - y^2 - u s) / n. It has norm 1, so
  *   g^e = V(e) / 2 + u (2 V(e + 1) - V(1) V(e)) n / 4 s.
  * One inversion, of 2 n s, serves all three denominators. */
-PAIRING_PART void final_exponentiation_k2(const pz_pairing_curve* curve, const pz_field* field, pz_word* f) {
+__attribute__((noipa)) void final_exponentiation_k2(const pz_pairing_curve* curve, const pz_field* field, pz_word* f) {
     pz_word *x = f, *y = f + field->words;
     ELEMENT(n);
     ELEMENT(s);

@@ -48,24 +48,11 @@ PAIRING_PART void miller_loop_k4(const pz_pairing_curve* pairing, const pz_curve
     }
 }
 
-/* a^p, from u^p = -u and v^p = frobenius v. */
-static void apply_frobenius(const pz_pairing_curve* pairing, const pz_field* field, pz_word* out, const pz_word* a) {
-    const size_t words = field->words;
-    ELEMENT(factor);
-    pz_fp_enter(field, factor, pairing->frobenius);
-    pz_fpk_conjugate(field, 2, out, a);
-    pz_fpk_conjugate(field, 2, out + 2 * words, a + 2 * words);
-    for (size_t i = 2; i < 4; i++) MUL(out + i * words, out + i * words, factor);
-}
-
-/* g = f^(p^2 - 1) is the conjugate over f. The rest is g^e0 (g^p)^e1, on one chain of squarings. */
+/* g^e0 (g^p)^e1 for g = f^(p^2 - 1), on one chain of squarings. */
 PAIRING_PART void final_exponentiation_k4(const pz_pairing_curve* pairing, const pz_field* field, pz_word* f) {
     const size_t size = 4 * field->words;
     PZ_NUMBER(factors, 3 * size); /* g, g^p and their product */
-    pz_fpk_invert(field, 4, factors, f, pz_fp_invert_secure);
-    pz_fpk_conjugate(field, 4, f, f);
-    pz_fpk_multiply(field, 4, factors, factors, f);
-    apply_frobenius(pairing, field, factors + size, factors);
+    unitary_powers(pairing, field, factors, f, pz_fp_invert_secure);
     pz_fpk_multiply(field, 4, factors + 2 * size, factors, factors + size);
 
     pz_fpk_set_one(field, 4, f);

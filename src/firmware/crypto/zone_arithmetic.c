@@ -1,13 +1,14 @@
 /* Modular arithmetic on the zone's 128-bit units. Every correction is computed, and a predicated move keeps or drops
  * it, as in section 7.1 of the zone's paper. */
 #include "limbs.h"
+#include "zone_integers.h"
 
-static void clear(pz_word* out, size_t words) {
+void pz_zone_clear(pz_word* out, size_t words) {
     pz_cr_clear(0);
     FOR_EACH_LIMB(i, words) pz_cr_store(0, out + i, 0);
 }
 
-static void copy(pz_word* out, const pz_word* a, size_t words) {
+void pz_zone_copy(pz_word* out, const pz_word* a, size_t words) {
     FOR_EACH_LIMB(i, words) {
         pz_cr_load(0, a + i, 0);
         pz_cr_store(0, out + i, 0);
@@ -15,7 +16,7 @@ static void copy(pz_word* out, const pz_word* a, size_t words) {
 }
 
 /* Leaves the carry out in carry. */
-static inline void add_integers(pz_word* out, const pz_word* a, const pz_word* b, size_t words) {
+inline void pz_zone_add_integers(pz_word* out, const pz_word* a, const pz_word* b, size_t words) {
     pz_reset_carry();
     FOR_EACH_LIMB(i, words) {
         pz_cr_load(0, a + i, 0);
@@ -26,7 +27,7 @@ static inline void add_integers(pz_word* out, const pz_word* a, const pz_word* b
 }
 
 /* Leaves carry = 1 if nothing was borrowed. */
-static inline void subtract_integers(pz_word* out, const pz_word* a, const pz_word* b, size_t words) {
+inline void pz_zone_subtract_integers(pz_word* out, const pz_word* a, const pz_word* b, size_t words) {
     pz_set_carry();
     FOR_EACH_LIMB(i, words) {
         pz_cr_load(0, a + i, 0);
@@ -37,7 +38,7 @@ static inline void subtract_integers(pz_word* out, const pz_word* a, const pz_wo
 }
 
 /* In both shifts cr1 holds the bits that cross over from the limb before. */
-static void shift_left(pz_word* a, unsigned count, size_t words) {
+void pz_zone_shift_left(pz_word* a, unsigned count, size_t words) {
     pz_cr_clear(1);
     FOR_EACH_LIMB(i, words) {
         pz_cr_load(0, a + i, 0);
@@ -48,7 +49,7 @@ static void shift_left(pz_word* a, unsigned count, size_t words) {
     }
 }
 
-static void shift_right(pz_word* a, unsigned count, size_t words) {
+void pz_zone_shift_right(pz_word* a, unsigned count, size_t words) {
     pz_cr_clear(1);
     FOR_EACH_LIMB_DOWN(limb, a, words) {
         pz_cr_load(0, limb, 0);
@@ -62,7 +63,7 @@ static void shift_right(pz_word* a, unsigned count, size_t words) {
 /* out = carry:value, less the modulus if that is not negative. The two must not overlap. */
 static inline void reduce_once(const pz_field* field, pz_word* out, const pz_word* value, size_t words) {
     pz_swap_carry();
-    subtract_integers(out, value, field->modulus, words);
+    pz_zone_subtract_integers(out, value, field->modulus, words);
     pz_acc_carry();
     choose(out, out, value, words);
 }
@@ -70,21 +71,21 @@ static inline void reduce_once(const pz_field* field, pz_word* out, const pz_wor
 static void zone_add(const pz_field* field, pz_word* out, const pz_word* a, const pz_word* b) {
     const size_t words = field->words;
     PZ_NUMBER(sum, words);
-    add_integers(sum, a, b, words);
+    pz_zone_add_integers(sum, a, b, words);
     reduce_once(field, out, sum, words);
 }
 
 static void zone_subtract(const pz_field* field, pz_word* out, const pz_word* a, const pz_word* b) {
     const size_t words = field->words;
     PZ_NUMBER(difference, words);
-    subtract_integers(difference, a, b, words);
+    pz_zone_subtract_integers(difference, a, b, words);
     pz_reset_predicate();
     pz_or_predicate();
-    add_integers(out, difference, field->modulus, words);
+    pz_zone_add_integers(out, difference, field->modulus, words);
     choose(out, difference, out, words);
 }
 
-static void zone_negate(const pz_field* field, pz_word* out, const pz_word* a) {
+void pz_zone_negate(const pz_field* field, pz_word* out, const pz_word* a) {
     const size_t words = field->words;
     const pz_word* modulus = field->modulus;
     test_zero(a, words);
@@ -119,7 +120,7 @@ static void zone_multiply(const pz_field* field, pz_word* out, const pz_word* a,
     const size_t words = field->words;
     const pz_word* modulus = field->modulus;
     PZ_NUMBER(t, words);
-    clear(t, words);
+    pz_zone_clear(t, words);
     pz_cr_clear(ZERO);
     pz_cr_clear(TOP);
     pz_cr_load(INVERSE, field->inverse, 0);
@@ -152,7 +153,7 @@ static void zone_multiply(const pz_field* field, pz_word* out, const pz_word* a,
 }
 
 /* Newton's step x = x (2 + m x) doubles the bits in which x is -1 / m. With x = -m there are three. */
-static void prepare(pz_field* field) {
+void pz_zone_prepare(pz_field* field) {
     enum { M, X, TWO, STEP };
     pz_cr_load(M, field->modulus, 0);
     pz_cr_clear(TWO);
@@ -169,16 +170,9 @@ static void prepare(pz_field* field) {
 }
 
 const pz_arithmetic pz_zone_arithmetic = {
-    .limb_words = PZ_LIMB_WORDS,
-    .prepare = prepare,
+    .prepare = pz_zone_prepare,
     .add = zone_add,
     .subtract = zone_subtract,
     .multiply = zone_multiply,
-    .negate = zone_negate,
-    .clear = clear,
-    .copy = copy,
-    .add_integers = add_integers,
-    .subtract_integers = subtract_integers,
-    .shift_left = shift_left,
-    .shift_right = shift_right,
+    ZONE_COMMON_OPERATIONS,
 };

@@ -1,6 +1,6 @@
 # src/tables builds these into the program. They are linked for no scratchpad and so fit any, or none: the runner
 # chooses where their operands and their stack lie.
-foreach(image aes ecmul field hash modexp tate)
+foreach(image aes ecmul field hash modexp tate x25519)
   pzsim_add_guest_image(${image} SOURCES ${image}.c OPTIONS ${PZSIM_CRYPTO_OPTIONS}
     LINK_OPTIONS -Wl,--defsym=pz_scratchpad_size=0)
 endforeach()
@@ -11,5 +11,5 @@ pzsim_measure_kernels(hash SOURCES hash.c OPTIONS ${PZSIM_CRYPTO_OPTIONS} CORES 
   KERNELS hash_sha256 hash_sha256_lightweight rv32/hash_sha256_scalar_crypto)
 foreach(image ecmul modexp)
   pzsim_measure_kernels(${image} SOURCES ${image}.c OPTIONS ${PZSIM_CRYPTO_OPTIONS} CORES rv32 xtensa
-    KERNELS ${image}_base ${image}_fast ${image}_secure)
+    KERNELS ${image}_base ${image}_fast ${image}_secure ${image}_tuned rv32/${image}_tuned_zone_mac)
 endforeach()

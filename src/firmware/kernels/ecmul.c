@@ -30,3 +30,13 @@ PZ_KERNEL(ecmul_fast) {
 PZ_KERNEL(ecmul_secure) {
     multiply(&pz_zone_arithmetic, pz_ecmul_secure);
 }
+
+PZ_KERNEL(ecmul_tuned) {
+    multiply(&pz_tuned_arithmetic, pz_ecmul_tuned);
+}
+
+#ifdef __riscv
+PZ_KERNEL(ecmul_tuned_zone_mac) {
+    multiply(&pz_mac_arithmetic, pz_ecmul_tuned);
+}
+#endif

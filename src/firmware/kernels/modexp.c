@@ -33,3 +33,23 @@ PZ_KERNEL(modexp_secure) {
     PZ_FIELD(field, &pz_zone_arithmetic, pz_in_modulus.data, pz_in_modulus.size / 4);
     pz_modexp_secure(field, pz_out_result.data, pz_in_base.data, pz_in_exponent.data);
 }
+
+/* The window that takes the fewest products, as long as its table leaves room in a 10 KB scratchpad. */
+static void tuned(const pz_arithmetic* arithmetic) {
+    enum { TABLE_BYTES = 6144 };
+    const size_t size = pz_in_modulus.size;
+    unsigned window_bits = size <= 64 ? 4 : 5;
+    while (size << window_bits > TABLE_BYTES) window_bits--;
+    PZ_FIELD(field, arithmetic, pz_in_modulus.data, size / 4);
+    pz_modexp_tuned(field, pz_out_result.data, pz_in_base.data, pz_in_exponent.data, window_bits);
+}
+
+PZ_KERNEL(modexp_tuned) {
+    tuned(&pz_unrolled_arithmetic);
+}
+
+#ifdef __riscv
+PZ_KERNEL(modexp_tuned_zone_mac) {
+    tuned(&pz_mac_arithmetic);
+}
+#endif

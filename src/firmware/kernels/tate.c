@@ -22,3 +22,21 @@ PZ_KERNEL(tate_secure) {
                    pz_in_p_y.data, pz_in_q_x.data, pz_in_q_y.data);
     }
 }
+
+static void tuned(const pz_arithmetic* arithmetic) {
+    const char* name = pz_in_curve.data;
+    const pz_pairing_curve* curve = strcmp(name, "k2") == 0    ? &pz_curve_k2
+                                    : strcmp(name, "nk4") == 0 ? &pz_curve_nk4
+                                                               : &pz_curve_kw4;
+    pz_tate_tuned(curve, arithmetic, pz_out_c.data, pz_in_p_x.data, pz_in_p_y.data, pz_in_q_x.data, pz_in_q_y.data);
+}
+
+PZ_KERNEL(tate_tuned) {
+    tuned(&pz_tuned_arithmetic);
+}
+
+#ifdef __riscv
+PZ_KERNEL(tate_tuned_zone_mac) {
+    tuned(&pz_mac_arithmetic);
+}
+#endif

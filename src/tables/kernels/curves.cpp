@@ -104,15 +104,19 @@ Kernel ecmul_kernel() {
             "OpenSSL",
             {{"base", "ecmul_base", Protection::None},
              {"fast", "ecmul_fast", Protection::Isolated},
-             {"secure", "ecmul_secure", Protection::ConstantTime}},
+             {"secure", "ecmul_secure", Protection::ConstantTime},
+             tuned_variant("ecmul")},
             prepare_ecmul,
-            random_ecmul};
+            random_ecmul,
+            false,
+            {"secure", "base"}};
 }
 
 Kernel tate_kernel() {
-    return {"tate",       "tate",     {"curve", "p_x", "p_y", "q_x", "q_y"},
-            "c0 c1 ...",  "GMP",      {{"secure", "tate_secure", Protection::ConstantTime}},
-            prepare_tate, random_tate};
+    return {"tate",       "tate",      {"curve", "p_x", "p_y", "q_x", "q_y"},
+            "c0 c1 ...",  "GMP",       {{"secure", "tate_secure", Protection::ConstantTime}, tuned_variant("tate")},
+            prepare_tate, random_tate, false,
+            {"secure"}};
 }
 
 } // namespace pzsim::tables

@@ -50,9 +50,12 @@ Kernel modexp_kernel() {
             {{"base", "modexp_base", Protection::None},
              {"fast", "modexp_fast", Protection::Isolated},
              {"fast-small", "modexp_fast_small", Protection::Isolated},
-             {"secure", "modexp_secure", Protection::ConstantTime}},
+             {"secure", "modexp_secure", Protection::ConstantTime},
+             tuned_variant("modexp")},
             prepare,
-            random_inputs};
+            random_inputs,
+            false,
+            {"secure", "base"}};
 }
 
 } // namespace pzsim::tables

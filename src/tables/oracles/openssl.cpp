@@ -5,6 +5,7 @@
 #include <openssl/err.h>
 #include <openssl/evp.h>
 #include <openssl/hmac.h>
+#include <openssl/proverr.h>
 #include <pzsim/error.hpp>
 
 #include <memory>
@@ -53,6 +54,26 @@ Bytes hmac(const std::string& hash, const Bytes& key, const Bytes& message) {
                                   message.data(), message.size(), result.data(), &size) != nullptr);
     result.resize(size);
     return result;
+}
+
+Bytes x25519(const Bytes& scalar, const Bytes& u) {
+    using Key = std::unique_ptr<EVP_PKEY, void (*)(EVP_PKEY*)>;
+    const Key own{OPENSSL(EVP_PKEY_new_raw_private_key)(EVP_PKEY_X25519, nullptr, scalar.data(), scalar.size()),
+                  OPENSSL(EVP_PKEY_free)};
+    const Key peer{OPENSSL(EVP_PKEY_new_raw_public_key)(EVP_PKEY_X25519, nullptr, u.data(), u.size()),
+                   OPENSSL(EVP_PKEY_free)};
+    require_openssl(own != nullptr && peer != nullptr);
+    const std::unique_ptr<EVP_PKEY_CTX, void (*)(EVP_PKEY_CTX*)> context{OPENSSL(EVP_PKEY_CTX_new)(own.get(), nullptr),
+                                                                         OPENSSL(EVP_PKEY_CTX_free)};
+    require_openssl(OPENSSL(EVP_PKEY_derive_init)(context.get()) == 1 &&
+                    OPENSSL(EVP_PKEY_derive_set_peer)(context.get(), peer.get()) == 1);
+    Bytes result(u.size());
+    size_t size = result.size();
+    if (OPENSSL(EVP_PKEY_derive)(context.get(), result.data(), &size) == 1) return result;
+    // This is how OpenSSL refuses a result of all zeros.
+    require_openssl(ERR_GET_REASON(OPENSSL(ERR_peek_last_error)()) == PROV_R_FAILED_DURING_DERIVATION);
+    OPENSSL(ERR_clear_error)();
+    return Bytes(u.size());
 }
 
 } // namespace pzsim::tables

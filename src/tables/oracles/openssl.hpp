@@ -15,5 +15,7 @@ void require_openssl(bool succeeded);
 Bytes cipher_block(const std::string& cipher, const Bytes& key, const Bytes& block, bool decrypt);
 Bytes digest(const std::string& hash, const Bytes& message);
 Bytes hmac(const std::string& hash, const Bytes& key, const Bytes& message);
+// All three have 32 bytes. A point of low order gives zeros.
+Bytes x25519(const Bytes& scalar, const Bytes& u);
 
 } // namespace pzsim::tables

@@ -1,0 +1,1 @@
+pzsim_add_tests(tuned SOURCES tuned_test.cpp LIBRARIES pzsim_tables)
