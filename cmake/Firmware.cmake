@@ -3,11 +3,12 @@
 #   share/pzsim/CORE/                 kit.json (the compiler and its options), GCC specs, generated headers,
 #                                     and a CMake toolchain file with its own find_package(pzsim)
 #   share/pzsim/CORE/VARIANT/         the libraries
-# PZSIM_GUEST_CORES lists the cores whose compiler was found.
+# PZSIM_GUEST_CORES lists the cores whose compiler was found, and PZSIM_ZONE_CORES those of them that can have the zone.
 
 set(kit "${PROJECT_BINARY_DIR}/share/pzsim")
 set(runtime "${PROJECT_SOURCE_DIR}/src/firmware/runtime")
 set(PZSIM_GUEST_CORES "" CACHE INTERNAL "")
+set(PZSIM_ZONE_CORES "" CACHE INTERNAL "")
 add_custom_target(firmware-kit ALL)
 add_custom_target(tidy-firmware)
 install(DIRECTORY "${kit}" DESTINATION share)
@@ -27,7 +28,7 @@ if(PZSIM_WARNINGS_AS_ERRORS)
   list(APPEND own_guest_options -Werror)
 endif()
 
-# Sets `result` to the options that give RAM and the scratchpad the addresses that they have in a preset.
+# Sets `result` to the options that give RAM and the scratchpad the addresses that they have in a preset, or else 0.
 function(guest_layout preset result)
   set(file "${PROJECT_SOURCE_DIR}/src/machine/presets/${preset}.toml")
   set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS "${file}")
@@ -37,6 +38,9 @@ function(guest_layout preset result)
   foreach(memory ram scratchpad)
     foreach(key base size)
       string(REGEX MATCH "[[.]${memory}\\][^[]*\n${key} = ([0-9a-fA-FxKM]+)" found "${text}")
+      if(NOT found)
+        set(CMAKE_MATCH_1 0)
+      endif()
       list(APPEND options "-Wl,--defsym=pz_${memory}_${key}=${CMAKE_MATCH_1}")
     endforeach()
   endforeach()
@@ -46,13 +50,14 @@ endfunction()
 # Libraries are built for each of VARIANTS, and a machine gets the first that its core.isa starts with. Images are built
 # for the first of all, with PRESET's addresses. ISA_OPTION goes to the compiler and assembler behind the driver's back,
 # with %* for core.isa: the driver would pick the wrong C library for an ISA that it has no exact match for.
-# Each of the built-in EXTENSIONS gets a header of intrinsics.
+# Each of the built-in EXTENSIONS gets a header of intrinsics. With OWN_LIBC, the runtime's C library takes picolibc's
+# place, and the files in runtime/CORE/include are its headers.
 function(add_guest_core core)
-  cmake_parse_arguments(PARSE_ARGV 1 arg "" "TARGET;PACKAGES;PRESET;ISA_OPTION" "VARIANTS;OPTIONS;EXTENSIONS")
+  cmake_parse_arguments(PARSE_ARGV 1 arg "OWN_LIBC" "TARGET;PACKAGES;PRESET;ISA_OPTION" "VARIANTS;OPTIONS;EXTENSIONS")
   find_program(PZSIM_${core}_GCC ${arg_TARGET}-gcc)
   find_program(PZSIM_${core}_AR ${arg_TARGET}-ar)
-  list(GET arg_OPTIONS 0 picolibc_specs)
-  execute_process(COMMAND "${PZSIM_${core}_GCC}" ${picolibc_specs} -dumpfullversion
+  list(GET arg_OPTIONS 0 first_option) # picolibc's specs, where the core needs them
+  execute_process(COMMAND "${PZSIM_${core}_GCC}" ${first_option} -dumpfullversion
                   RESULT_VARIABLE failed OUTPUT_VARIABLE version OUTPUT_STRIP_TRAILING_WHITESPACE ERROR_QUIET)
   if(failed)
     message(STATUS "No firmware for ${core}: it needs the packages ${arg_PACKAGES}")
@@ -60,6 +65,9 @@ function(add_guest_core core)
     return()
   endif()
   set(PZSIM_GUEST_CORES ${PZSIM_GUEST_CORES} ${core} CACHE INTERNAL "")
+  if(zone IN_LIST arg_EXTENSIONS)
+    set(PZSIM_ZONE_CORES ${PZSIM_ZONE_CORES} ${core} CACHE INTERNAL "")
+  endif()
   set(options ${arg_OPTIONS} ${guest_options})
   guest_layout(${arg_PRESET} layout)
   set(PZSIM_${core}_GCC_VERSION ${version} CACHE INTERNAL "")
@@ -87,6 +95,16 @@ function(add_guest_core core)
 ]])
   set(isa_option "${arg_ISA_OPTION}")
   set(libraries "$<JOIN:$<TARGET_PROPERTY:firmware-kit,LIBRARY_OPTIONS>, >")
+  if(arg_OWN_LIBC)
+    # The compiler's own specs expect newlib: its start-up files, and an entry at the reset vector.
+    set(own_libc_specs "*endfile:\n\n\n*link:\n--gc-sections\n")
+    file(GLOB_RECURSE libc_headers RELATIVE "${runtime}" "${runtime}/${core}/include/*.h")
+    foreach(header IN LISTS libc_headers)
+      configure_file("${runtime}/${header}" "${kit}/${header}" COPYONLY)
+    endforeach()
+  else()
+    string(APPEND libraries " -lc")
+  endif()
   set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS "${runtime}/pzsim.specs.in")
   file(READ "${runtime}/pzsim.specs.in" specs)
   string(CONFIGURE "${specs}" specs @ONLY)
@@ -119,7 +137,7 @@ endfunction()
 function(compile_guest_sources name core variant)
   guest_compiler(${core} ${variant} compiler)
   set(objects "")
-  foreach(source IN LISTS arg_SOURCES)
+  foreach(source IN LISTS arg_SOURCES arg_PORTABLE_SOURCES)
     get_filename_component(source "${source}" ABSOLUTE)
     cmake_path(GET source PARENT_PATH folder)
     cmake_path(GET folder FILENAME folder)
@@ -141,6 +159,7 @@ endfunction()
 
 # Adds the caller's C sources to tidy-firmware. Clang has no Xtensa target, so it reads them all as RV32.
 function(tidy_guest_sources name)
+  list(APPEND arg_SOURCES ${arg_PORTABLE_SOURCES})
   list(FILTER arg_SOURCES INCLUDE REGEX "\\.c$")
   list(FILTER arg_OPTIONS INCLUDE REGEX "^-[DI]")
   if(NOT arg_SOURCES OR NOT rv32 IN_LIST PZSIM_GUEST_CORES)
@@ -160,17 +179,24 @@ function(tidy_guest_sources name)
   add_dependencies(tidy-firmware tidy-firmware-${name})
 endfunction()
 
-# pzsim_add_guest_library(NAME SOURCES ... [HEADERS ...] [OPTIONS ...]) adds libpzsim-NAME.a to the kit, with HEADERS
-# from include/. `pzsim cc` and images link it. A source in a folder named after a core is for that core alone.
+# pzsim_add_guest_library(NAME [SOURCES ...] [PORTABLE_SOURCES ...] [HEADERS ...] [OPTIONS ...]) adds libpzsim-NAME.a to
+# the kit, with HEADERS from include/. `pzsim cc` and images link it. A core that can't have the zone gets the
+# PORTABLE_SOURCES alone, and a source in a folder named after a core is for that core alone.
 function(pzsim_add_guest_library name)
-  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;HEADERS;OPTIONS")
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;PORTABLE_SOURCES;HEADERS;OPTIONS")
   foreach(header IN LISTS arg_HEADERS)
     list(APPEND outputs "${kit}/include/${header}")
     add_custom_command(OUTPUT "${kit}/include/${header}" DEPENDS "${PROJECT_SOURCE_DIR}/include/${header}"
       COMMAND "${CMAKE_COMMAND}" -E copy "${PROJECT_SOURCE_DIR}/include/${header}" "${kit}/include/${header}"
       VERBATIM)
   endforeach()
+  tidy_guest_sources(${name})
+  set(zone_sources ${arg_SOURCES})
   foreach(core IN LISTS PZSIM_GUEST_CORES)
+    set(arg_SOURCES "")
+    if(core IN_LIST PZSIM_ZONE_CORES)
+      set(arg_SOURCES ${zone_sources})
+    endif()
     foreach(variant IN LISTS PZSIM_${core}_VARIANTS)
       compile_guest_sources(${name} ${core} ${variant})
       set(archive "${kit}/${core}/${variant}/libpzsim-${name}.a")
@@ -185,18 +211,24 @@ function(pzsim_add_guest_library name)
   add_custom_target(guest-${name} DEPENDS ${outputs})
   add_dependencies(firmware-kit guest-${name})
   set_property(TARGET firmware-kit APPEND PROPERTY LIBRARY_OPTIONS -lpzsim-${name})
-  tidy_guest_sources(${name})
 endfunction()
 
-# pzsim_add_guest_image(NAME SOURCES ... [OPTIONS ...] [LINK_OPTIONS ...]) builds NAME-CORE.elf for each core, which
-# calls `int main(void)` at once and exits with its result. The files gather in firmware-kit's property IMAGES, and a
-# target that uses them depends on guest-images.
+# pzsim_add_guest_image(NAME SOURCES ... [CORES ...] [OPTIONS ...] [LINK_OPTIONS ...]) builds NAME-CORE.elf, which calls
+# `int main(void)` at once and exits with its result. CORES are by default those that can have the zone. The files
+# gather in firmware-kit's property IMAGES, and a target that uses them depends on guest-images.
 add_custom_target(guest-images)
 function(pzsim_add_guest_image name)
-  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;OPTIONS;LINK_OPTIONS")
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;CORES;OPTIONS;LINK_OPTIONS")
   tidy_guest_sources(image-${name})
   list(APPEND arg_SOURCES "${runtime}/bare_start.c")
-  foreach(core IN LISTS PZSIM_GUEST_CORES)
+  if(NOT DEFINED arg_CORES)
+    set(arg_CORES ${PZSIM_ZONE_CORES})
+  endif()
+  set(images "")
+  foreach(core IN LISTS arg_CORES)
+    if(NOT core IN_LIST PZSIM_GUEST_CORES)
+      continue()
+    endif()
     list(GET PZSIM_${core}_VARIANTS 0 variant)
     compile_guest_sources(image-${name} ${core} ${variant})
     guest_compiler(${core} ${variant} compiler)
@@ -221,3 +253,6 @@ add_guest_core(rv32 TARGET riscv64-unknown-elf PRESET zone VARIANTS rv32im rv32i
 add_guest_core(xtensa TARGET xtensa-lx106-elf PRESET zone-xtensa VARIANTS xtensa EXTENSIONS zone lightweight
   PACKAGES "gcc-xtensa-lx106 picolibc-xtensa-lx106-elf"
   OPTIONS --specs=../picolibc.specs -fno-schedule-insns)
+# Without these options, GCC leaves out instructions that the first OpenRISC cores lacked.
+add_guest_core(or1k TARGET or1k-elf PRESET sir10us VARIANTS or1k OWN_LIBC PACKAGES gcc-or1k-elf
+  OPTIONS -mcmov -mror -mrori -msext -msfimm -mshftimm)

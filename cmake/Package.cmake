@@ -90,6 +90,6 @@ if(PROJECT_IS_TOP_LEVEL)
   # These two are loaded when first needed, so dpkg-shlibdeps can't see them.
   set(CPACK_DEBIAN_PACKAGE_DEPENDS "libssl3, libdw1")
   set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "gcc-riscv64-unknown-elf, picolibc-riscv64-unknown-elf")
-  set(CPACK_DEBIAN_PACKAGE_SUGGESTS "gcc-xtensa-lx106, picolibc-xtensa-lx106-elf")
+  set(CPACK_DEBIAN_PACKAGE_SUGGESTS "gcc-xtensa-lx106, picolibc-xtensa-lx106-elf, gcc-or1k-elf")
   include(CPack)
 endif()

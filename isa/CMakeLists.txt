@@ -18,6 +18,8 @@ add_library(pzsim_isa STATIC
   rv32/multiply.cpp
   rv32/scalar_crypto.cpp
   rv32/system.cpp
+  sir10us/coprocessor.cpp
+  sir10us/fields.cpp
   xtensa/computation.cpp
   xtensa/control.cpp
   xtensa/core.cpp

@@ -3,6 +3,8 @@
 
 #include <pzsim/core.hpp>
 
+struct pz_device;
+
 namespace pzsim {
 
 namespace rv32 {
@@ -20,6 +22,9 @@ extern const pz_extension extension;
 namespace lightweight {
 extern const pz_extension extension;
 }
+namespace sir10us {
+extern const pz_device coprocessor;
+}
 namespace zone {
 extern const pz_extension extension;
 }
@@ -28,5 +33,7 @@ inline constexpr std::array built_in_cores{&rv32::core, &xtensa::core, &or1k::co
 
 // Each is switched on by its setting NAME.enabled.
 inline constexpr std::array built_in_extensions{&zone::extension, &zone_mac::extension, &lightweight::extension};
+// And each of these by device.NAME.enabled.
+inline constexpr std::array built_in_devices{&sir10us::coprocessor};
 
 } // namespace pzsim

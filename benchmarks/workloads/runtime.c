@@ -1,15 +1,43 @@
 /* Start-up, output and exit for the speed workloads, on three targets:
  *
- *   -DRUNTIME_LINUX   RISC-V, ecall 64 (write) and 93 (exit)
+ *   -DRUNTIME_LINUX   RISC-V, OpenRISC or Xtensa, with Linux's write and exit
  *   -DRUNTIME_HTIF    RISC-V, bare metal, tohost and fromhost
  *   neither           the host: cc -O2 -I. runtime.c WORKLOAD.c
  *
- * The RISC-V targets use no CSR and take no trap other than those two ecalls.
+ * The guests use no control register and take no trap other than those two calls.
  * They rely on the ELF loader to zero .bss.
  */
 #include "runtime.h"
 
 #if defined(RUNTIME_LINUX)
+
+#if defined(__or1k__)
+
+enum { WRITE = 64, EXIT = 93 };
+
+static void system_call(long number, long arg0, long arg1, long arg2) {
+    register long r3 __asm__("r3") = arg0;
+    register long r4 __asm__("r4") = arg1;
+    register long r5 __asm__("r5") = arg2;
+    register long r11 __asm__("r11") = number;
+    __asm__ volatile("l.sys 1" : "+r"(r11) : "r"(r3), "r"(r4), "r"(r5) : "memory");
+}
+
+#elif defined(__XTENSA__)
+
+enum { WRITE = 13, EXIT = 118 };
+
+static void system_call(long number, long arg0, long arg1, long arg2) {
+    register long a6 __asm__("a6") = arg0;
+    register long a3 __asm__("a3") = arg1;
+    register long a4 __asm__("a4") = arg2;
+    register long a2 __asm__("a2") = number;
+    __asm__ volatile("syscall" : "+r"(a2) : "r"(a6), "r"(a3), "r"(a4) : "memory");
+}
+
+#else
+
+enum { WRITE = 64, EXIT = 93 };
 
 static void system_call(long number, long arg0, long arg1, long arg2) {
     register long a0 __asm__("a0") = arg0;
@@ -19,12 +47,14 @@ static void system_call(long number, long arg0, long arg1, long arg2) {
     __asm__ volatile("ecall" : "+r"(a0) : "r"(a1), "r"(a2), "r"(a7) : "memory");
 }
 
+#endif
+
 void print(const char* text, size_t size) {
-    system_call(64, 1, (long)text, size);
+    system_call(WRITE, 1, (long)text, size);
 }
 
 _Noreturn void runtime_exit(int status) {
-    for (;;) system_call(93, status, 0, 0);
+    for (;;) system_call(EXIT, status, 0, 0);
 }
 
 #elif defined(RUNTIME_HTIF)
@@ -61,14 +91,20 @@ void print(const char* text, size_t size) {
 
 #if defined(RUNTIME_LINUX) || defined(RUNTIME_HTIF)
 
+#if defined(__or1k__)
+#define START                                                                                                          \
+    "l.movhi r1, hi(__stack_top)\n l.jal main\n l.ori r1, r1, lo(__stack_top)\n l.j runtime_exit\n l.or r3, r11, "     \
+    "r11\n"
+#elif defined(__XTENSA__)
+#define START "movi sp, __stack_top\n call0 main\n call0 runtime_exit\n"
+#else
+#define START "la sp, __stack_top\n call main\n tail runtime_exit\n"
+#endif
+
 __asm__(".pushsection .text.start, \"ax\"\n"
         ".globl _start\n"
         ".type _start, @function\n"
-        "_start:\n"
-        "    la sp, __stack_top\n"
-        "    call main\n"
-        "    tail runtime_exit\n"
-        ".size _start, . - _start\n"
+        "_start:\n" START ".size _start, . - _start\n"
         ".popsection\n");
 
 void* memcpy(void* dst, const void* src, size_t size) {

@@ -59,6 +59,21 @@ PZ_INLINE uint64_t pz_cycles(void) {
     return (uint64_t)pz_cycles_seen_[1] << 32 | low;
 }
 
+#elif defined(__or1k__)
+
+/* An l.nop whose number holds those of the two registers. */
+__asm__(".irp n, 0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 16, 17, 18, 19, 20, 21, 22, 23, 24, 25, 26, 27, "
+        "28, 29, 30, 31\n.set .Lpz_r\\n, \\n\n.endr");
+#define PZ_SECRET_MARK_ "l.nop 0x6000 + 32 * .Lpz_%0 + .Lpz_%1"
+#define PZ_PUBLIC_MARK_ "l.nop 0x6400 + 32 * .Lpz_%0 + .Lpz_%1"
+
+/* The cycles since reset, from the simulator, which leaves the tick timer to the program. */
+PZ_INLINE uint64_t pz_cycles(void) {
+    register uint32_t low __asm__("r11"), high __asm__("r12");
+    __asm__ volatile("l.nop 6" : "=r"(low), "=r"(high)::"memory");
+    return (uint64_t)high << 32 | low;
+}
+
 #else
 #error "<pzsim/firmware.h> is for guest code; compile it with 'pzsim cc'"
 #endif

@@ -8,19 +8,19 @@
 extern "C" {
 #endif
 
-#ifdef __riscv
-enum { PZ_REGISTER_COUNT = 32 };
-#else
+#ifdef __XTENSA__
 enum { PZ_REGISTER_COUNT = 16 };
+#else
+enum { PZ_REGISTER_COUNT = 32 };
 #endif
 
 /* The base registers of interrupted code, at the top of its own stack. Inside pz_zone_call that is the scratchpad, and
  * they may be secret: keep the pointer, never a copy. The zone's registers are not saved. */
 typedef struct pz_frame {
     uint32_t pc;
-    uint32_t status;                       /* mstatus, or PS */
+    uint32_t status;                       /* mstatus, PS or SR */
     uint32_t shift;                        /* Xtensa's SAR */
-    uint32_t registers[PZ_REGISTER_COUNT]; /* by number; without sp, and RV32's zero, gp and tp */
+    uint32_t registers[PZ_REGISTER_COUNT]; /* by number; without sp, a zero register, and gp and tp */
 } __attribute__((aligned(16))) pz_frame;
 
 typedef enum {
@@ -45,6 +45,8 @@ void pz_timer_stop(void);
 PZ_INLINE void pz_system_call(void) {
 #ifdef __riscv
     __asm__ volatile("ecall" ::: "memory");
+#elif defined(__or1k__)
+    __asm__ volatile("l.sys 0" ::: "memory");
 #else
     __asm__ volatile("syscall" ::: "memory");
 #endif

@@ -23,7 +23,7 @@ CoreKit read_core_kit(const std::filesystem::path& kit, std::string_view core) {
         return {fields.at("compiler"), fields.at("packages"), fields.at("variants"), fields.at("options")};
     } catch (const nlohmann::json::exception&) {
         throw Error{fmt::format("there is no firmware kit for {}: can't read {}. Keep bin/ and share/ together, or "
-                                "install that core's cross GCC and picolibc and build pzsim again",
+                                "install that core's cross GCC (docs/installing.md) and build pzsim again",
                                 core, manifest.string())};
     }
 }
@@ -45,9 +45,9 @@ std::string layout_option(const MachineConfig& machine) {
     const auto number = [&](const char* key) { return machine.number(key).value(); };
     const bool has_zone = std::get<bool>(machine.settings().at("zone.enabled"));
     return fmt::format("-Wl,--defsym=pz_ram_base={:#x},--defsym=pz_ram_size={:#x},--defsym=pz_scratchpad_base={:#x},"
-                       "--defsym=pz_scratchpad_size={:#x}",
+                       "--defsym=pz_scratchpad_size={:#x},--defsym=pz_b233={:#x}",
                        number("ram.base"), number("ram.size"), number("zone.scratchpad.base"),
-                       has_zone ? number("zone.scratchpad.size") : 0);
+                       has_zone ? number("zone.scratchpad.size") : 0, number("device.b233.base"));
 }
 
 // What <pzsim/trap.h> needs to know.

@@ -137,6 +137,11 @@ std::optional<AddressRange> read_device(SettingReader& settings, AddressMap& map
 // By default, each device is where QEMU's virt board has it.
 DeviceSpecs read_devices(SettingReader& settings, AddressMap& map, const std::vector<const pz_device*>& added) {
     DeviceSpecs devices;
+    for (const pz_device* record : built_in_devices) {
+        const auto usual = AddressRange::at(record->base, record->size);
+        if (const auto range = read_device(settings, map, fmt::format("device.{}", record->name), usual))
+            devices.of_plugins.push_back({record, *range});
+    }
     for (const pz_device* record : added) {
         const std::string key = fmt::format("device.{}", record->name);
         devices.of_plugins.push_back({record, AddressRange::at(uint64_t(map.base(key, record->base)), record->size)});

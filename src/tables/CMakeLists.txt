@@ -3,11 +3,13 @@ add_library(pzsim_tables STATIC
   comparison.cpp
   formula.cpp
   kernel.cpp
+  kernels/b233.cpp
   kernels/curves.cpp
   kernels/field.cpp
   kernels/modexp.cpp
   kernels/symmetric.cpp
   kernels/x25519.cpp
+  oracles/binary_curve.cpp
   oracles/field_element.cpp
   oracles/openssl.cpp
   oracles/pairing.cpp
@@ -59,6 +61,7 @@ set(papers
   pairing-curves
   protected-zone
   tuned
+  sir10us
   lightweight
   compare
 )

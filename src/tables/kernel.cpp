@@ -41,7 +41,7 @@ Task Kernel::task(const std::vector<std::string>& assignments, bool decrypt) con
 
 std::vector<Kernel> all_kernels() {
     std::vector kernels{modexp_kernel(), ecmul_kernel(), tate_kernel(), x25519_kernel()};
-    for (const auto& family : {symmetric_kernels(), field_kernels()})
+    for (const auto& family : {symmetric_kernels(), b233_kernels(), field_kernels()})
         kernels.insert(kernels.end(), family.begin(), family.end());
     return kernels;
 }

@@ -72,6 +72,7 @@ Kernel tate_kernel();
 Kernel x25519_kernel();
 std::vector<Kernel> symmetric_kernels();
 std::vector<Kernel> field_kernels();
+std::vector<Kernel> b233_kernels();
 
 Variant tuned_variant(const std::string& kernel);
 

@@ -24,16 +24,27 @@ const Symbol& contract_symbol(const Firmware& firmware, const std::string& name)
     }
 }
 
+bool has_symbol(const Firmware& firmware, const std::string& name) {
+    try {
+        firmware.symbol(name);
+        return true;
+    } catch (const Error&) {
+        return false;
+    }
+}
+
 // Turns an operand from the host's form into the guest's, or back.
 Bytes in_other_order(Operand operand, const Firmware& firmware) {
-    if (!operand.holds_words) return operand.bytes;
-    try {
-        firmware.symbol("pz_kernel_is_big_endian");
-    } catch (const Error&) {
-        return operand.bytes;
-    }
+    if (!operand.holds_words || !has_symbol(firmware, "pz_kernel_is_big_endian")) return operand.bytes;
     for (auto word = operand.bytes.begin(); operand.bytes.end() - word >= 4; word += 4) std::reverse(word, word + 4);
     return operand.bytes;
+}
+
+uint64_t device_cycles(const Machine& machine, const Firmware& firmware) {
+    Operand word{.name = "pz_kernel_device_cycles", .bytes = Bytes(4), .holds_words = true};
+    if (!has_symbol(firmware, word.name)) return 0;
+    machine.read_memory(firmware.symbol(word.name).address, word.bytes);
+    return stored_numbers(in_other_order(word, firmware), 4).front().get_ui();
 }
 
 // Hands out memory from the top down.
@@ -204,6 +215,7 @@ KernelRun run_kernel(const MachineConfig& config, const Code& code, const Task& 
                   machine.counters(),
                   scratchpad ? scratchpad->used_bytes(machine) : 0,
                   scratchpad ? scratchpad->stack_bytes(machine) : machine.peak_stack()};
+    if (settings.reads_device_cycles) run.device_cycles = device_cycles(machine, code.firmware);
     if (settings.counts_accesses) {
         accesses.resize(run.kernel.instructions);
         run.accesses = uint64_t(std::ranges::count(accesses, true));

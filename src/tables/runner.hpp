@@ -17,6 +17,7 @@ struct RunSettings {
     std::function<void(std::string_view)> console{};
     bool checks_leaks = false;
     bool counts_accesses = false; // which takes the reference engine
+    bool reads_device_cycles = false;
 };
 
 struct KernelRun {
@@ -26,7 +27,8 @@ struct KernelRun {
     Counters counters;       // of the whole program, start-up included
     size_t scratchpad_bytes; // operands and stack; 0 outside the zone
     size_t stack_bytes = 0;
-    uint64_t accesses = 0; // the kernel's loads and stores
+    uint64_t accesses = 0;      // the kernel's loads and stores
+    uint64_t device_cycles = 0; // what the kernel has left in pz_kernel_device_cycles
     std::vector<Finding> findings{};
     bool has_read_secret = false;
 

@@ -71,6 +71,7 @@ void Workloads::Workload::run_sample(unsigned sample, const Request& request) {
     const Task task = kernel.task(kernel.random_inputs(cell.shape, random), cell.decrypts);
     const Code code = Code::bundled(kernel, kernel.variant(cell.variant), machine);
     settings.counts_accesses = counts_accesses;
+    settings.reads_device_cycles = !kernel.variant(cell.variant).needs.empty();
     if (sample == 0) {
         footprint = code.footprint;
         has_secrets = settings.checks_leaks =
@@ -91,6 +92,7 @@ std::vector<double> Workloads::Workload::values(const Cell& of, const std::strin
                                              {"calls", region.calls},
                                              {"total_cycles", region.cycles},
                                              {"scratchpad_bytes", run.scratchpad_bytes},
+                                             {"device_cycles", run.device_cycles},
                                              {"stack_bytes", run.stack_bytes}};
         if (cell.program.empty()) counts["accesses"] = double(run.accesses);
         if (footprint) counts.insert({{"code_bytes", footprint->code_bytes}, {"data_bytes", footprint->data_bytes}});

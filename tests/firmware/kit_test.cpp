@@ -25,6 +25,12 @@ Words kit_presets() {
     return presets;
 }
 
+Words zone_presets() {
+    Words presets = kit_presets();
+    std::erase_if(presets, [](const std::string& preset) { return MachineConfig::open(preset).core() == "or1k"; });
+    return presets;
+}
+
 Words operator+(Words first, const Words& second) {
     first.insert(first.end(), second.begin(), second.end());
     return first;
@@ -62,8 +68,10 @@ struct Bench {
         return machine;
     }
     // A source that is written once for each core, with the preprocessor.
-    std::string assembly(const std::string& rv32, const std::string& xtensa) const {
-        return folder.write("code.S", fmt::format("#ifdef __riscv\n{}\n#else\n{}\n#endif\n", rv32, xtensa));
+    std::string assembly(const std::string& rv32, const std::string& xtensa, const std::string& or1k = "") const {
+        return folder.write(
+            "code.S",
+            fmt::format("#ifdef __riscv\n{}\n#elif defined __XTENSA__\n{}\n#else\n{}\n#endif\n", rv32, xtensa, or1k));
     }
 
     ScratchFolder folder;
@@ -87,8 +95,9 @@ TEST_CASE("every example builds and gives the right output") {
     const std::map<std::string, std::string> outputs{
         {"hello", "Hello from the guest: 27 reaches 1 in 111 steps, which took \\d+ cycles.\n"},
         {"zone-routine", "0{30}f3 in (\\d+) cycles\n7705a55515bf699e58d9106b3ae6c383 in \\1 cycles\n"}};
-    // These need machines of their own; tests/attacks and tests/guarding run them.
-    const std::set<std::string> tested_elsewhere{"branch-timing", "cache-timing", "cold-boot", "two-tasks"};
+    // These need machines of their own; tests/attacks, tests/guarding and tests/sir10us run them.
+    const std::set<std::string> tested_elsewhere{"branch-timing", "cache-timing", "cold-boot", "hash-meanwhile",
+                                                 "two-tasks"};
     const Bench bench{GENERATE(from_range(kit_presets()))};
     for (const auto& example : std::filesystem::directory_iterator{source_path("examples")}) {
         Words sources;
@@ -96,6 +105,7 @@ TEST_CASE("every example builds and gives the right output") {
             if (file.path().extension() == ".c") sources.push_back(file.path());
         const bool is_project = exists(example.path() / "CMakeLists.txt"); // and has its own ctest
         if (sources.empty() || is_project || tested_elsewhere.contains(example.path().filename())) continue;
+        if (bench.config.core() == "or1k" && example.path().filename() != "hello") continue;
         const Finished ran = bench.build(sources).run();
         CAPTURE(example.path(), ran.output);
         CHECK(ran.status == 0);
@@ -133,13 +143,14 @@ TEST_CASE("PZ_LOCAL objects and nested zone calls lie in the scratchpad, or in R
         CAPTURE(ran.errors);
         CHECK(ran.status == 0);
     };
+    check({"zone.enabled=false", "ram.base=0x40000000", "ram.size=1MiB"}, "0x40000000", "0x400fffff");
+    if (std::ranges::count(zone_presets(), preset) == 0) return;
     check({"zone.scratchpad.base=0x50000000", "zone.scratchpad.size=1KiB"}, "0x50000000", "0x500003ff");
     check({"zone.scratchpad.base=0xc0000000", "zone.scratchpad.size=1000"}, "0xc0000000", "0xc00003e7");
-    check({"zone.enabled=false", "ram.base=0x40000000", "ram.size=1MiB"}, "0x40000000", "0x400fffff");
 }
 
 TEST_CASE("too much for the scratchpad or for RAM is a clear error") {
-    const Bench bench{GENERATE(from_range(kit_presets())), {"zone.scratchpad.size=1KiB", "ram.size=64KiB"}};
+    const Bench bench{GENERATE(from_range(zone_presets())), {"zone.scratchpad.size=1KiB", "ram.size=64KiB"}};
     const auto source = [&](const std::string& code) {
         return Words{bench.folder.write("big.c", "#include <pzsim/firmware.h>\n" + code)};
     };
@@ -165,9 +176,14 @@ TEST_CASE("pz_zone_call leaves no secret in a base register") {
                                 "li \\r, 29\n.endr\nret",
                                 ".globl main\n.balign 4\nmain: movi a2, soil; call0 pz_zone_call; movi a13, 1; ill\n"
                                 ".balign 4\nsoil: .irp r, a2, a3, a4, a5, a6, a7, a8, a9, a10, a11\n"
-                                "movi \\r, 29\n.endr\nssai 29; ret")});
+                                "movi \\r, 29\n.endr\nssai 29; ret",
+                                ".globl main\nmain: l.movhi r3, hi(soil); l.jal pz_zone_call; l.ori r3, r3, lo(soil)\n"
+                                "l.ori r16, r0, 1; l.trap 0\n"
+                                "soil: .irp n, 3, 4, 5, 6, 7, 8, 11, 12, 13, 15, 17, 19, 21, 23, 25, 27, 29, 31\n"
+                                "l.ori r\\n, r0, 29\n.endr\nl.mul r3, r4, r5; l.jr r9; l.add r3, r0, r4")});
     const Machine machine = bench.run_to_end();
-    CHECK(machine.read_register(bench.config.core() == "rv32" ? "s1" : "a13") == 1);
+    const std::string_view core = bench.config.core();
+    CHECK(machine.read_register(core == "rv32" ? "s1" : core == "xtensa" ? "a13" : "r16") == 1);
     for (const std::string& name : machine.register_names())
         if (machine.read_register(name) == 29) FAIL_CHECK(name + " keeps the secret");
 }
@@ -182,7 +198,7 @@ TEST_CASE("the operations on crypto_register agree with the host's 128-bit arith
                              Wide{0xcafe}, b, a * b, b, a, b, high << 1})
         expected += fmt::format("{:032x}\n", value);
 
-    const Bench bench{GENERATE(from_range(kit_presets()))};
+    const Bench bench{GENERATE(from_range(zone_presets()))};
     for (const char* level : {"-O0", "-O2"})
         CHECK(bench.build({guest("crypto_register.c"), level}).run().output == expected + "1 0\n");
     const Machine machine = bench.run_to_end();
@@ -193,7 +209,8 @@ TEST_CASE("the operations on crypto_register agree with the host's 128-bit arith
 TEST_CASE("a program may bring its own objects, start-up code and link script") {
     const Bench bench{GENERATE(from_range(kit_presets()))};
     const std::string start = bench.assembly(".globl _start\n_start: li a0, 7; li a7, 93; ecall",
-                                             ".globl _start\n_start: movi a6, 7; movi a2, 118; syscall");
+                                             ".globl _start\n_start: movi a6, 7; movi a2, 118; syscall",
+                                             ".globl _start\n_start: l.ori r3, r0, 7; l.nop 1");
     const std::string script = bench.folder.write("my script.ld", "SECTIONS { . = 0x20000; .text : { *(.text) } }");
     for (const Words& options : {Words{}, Words{"-nostdlib"}, Words{"-nostartfiles", "-Wl,-Ttext=0x20000"},
                                  Words{"-nostdlib", "-T", script}, Words{"-Wl,-T," + script}}) {
@@ -208,7 +225,9 @@ TEST_CASE("a program may bring its own objects, start-up code and link script") 
     if (bench.config.core() == "rv32") CHECK(bench.build({main, "-T", "picolibc.ld"}).run().status == 9);
     const std::string cpp =
         "#include <pzsim/zone.h>\nstruct A { volatile int n; A() { n = 9; } } a; int main() { return a.n; }";
-    CHECK(bench.build({bench.folder.write("main.cpp", cpp), "-fno-exceptions"}).run().status == 9);
+    // Debian's compiler for OpenRISC has no C++.
+    if (bench.config.core() != "or1k")
+        CHECK(bench.build({bench.folder.write("main.cpp", cpp), "-fno-exceptions"}).run().status == 9);
     bench.build({"-c", main});
     std::filesystem::rename(bench.program, bench.folder.path("main.o"));
     CHECK(bench.build({bench.folder.path("main.o")}).run().status == 9);
@@ -225,7 +244,7 @@ TEST_CASE("an install can be moved, and says what it lacks") {
         CHECK(refused.status == 125);
         CHECK_THAT(refused.errors, contains(message));
     };
-    for (const std::string& preset : kit_presets()) {
+    for (const std::string& preset : zone_presets()) {
         run_tool(build + Words{"--machine", preset});
         CHECK_THAT(run_tool({pzsim, "run", folder.path("out.elf")}), contains("f3 in"));
     }

@@ -4,27 +4,28 @@ set(PZSIM_CRYPTO_OPTIONS -fno-tree-loop-distribute-patterns CACHE INTERNAL "")
 pzsim_add_guest_library(crypto
   HEADERS pzsim/crypto.h pzsim/kernel.h pzsim/lightweight.h pzsim/zone_mac.h
   OPTIONS ${PZSIM_CRYPTO_OPTIONS}
-  SOURCES
+  PORTABLE_SOURCES
     aes_base.c
     aes_bytewise.c
     aes_keys.c
-    aes_lightweight.c
     aes_tables.c
+    des_bytewise.c
+    hash.c
+    sha1.c
+    sha256.c
+  SOURCES
+    aes_lightweight.c
     aes_zone.c
     core_arithmetic.c
-    des_bytewise.c
     des_lightweight.c
     ecmul.c
     extension_field.c
     field.c
-    hash.c
     inversion.c
     modexp.c
     pairing_curves.c
     point.c
     rv32/scalar_crypto.c
-    sha1.c
-    sha256.c
     sha256_lightweight.c
     tate_k2.c
     tate_k4.c

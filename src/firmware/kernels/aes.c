@@ -17,6 +17,19 @@ PZ_KERNEL(aes_base) {
     pz_aes_base_block(&keys, pz_out_block.data, pz_in_block.data);
 }
 
+PZ_KERNEL(aes_bytewise) {
+    pz_aes_keys keys;
+    pz_aes_bytewise_init(&keys, pz_in_key.data, pz_in_key.size, direction());
+    pz_aes_bytewise_block(&keys, pz_out_block.data, pz_in_block.data);
+}
+
+PZ_KERNEL(des_bytewise) {
+    pz_des_keys keys;
+    pz_des_bytewise_init(&keys, pz_in_key.data, pz_in_key.size, direction());
+    pz_des_bytewise_block(&keys, pz_out_block.data, pz_in_block.data);
+}
+
+#ifndef __or1k__
 PZ_KERNEL(aes_small) {
     pz_aes_small aes;
     pz_aes_small_init(&aes, pz_in_key.data, pz_in_key.size, direction());
@@ -27,12 +40,6 @@ PZ_KERNEL(aes_fast) {
     pz_aes_fast aes;
     pz_aes_fast_init(&aes, pz_in_key.data, pz_in_key.size, direction());
     pz_aes_fast_block(&aes, pz_out_block.data, pz_in_block.data);
-}
-
-PZ_KERNEL(aes_bytewise) {
-    pz_aes_keys keys;
-    pz_aes_bytewise_init(&keys, pz_in_key.data, pz_in_key.size, direction());
-    pz_aes_bytewise_block(&keys, pz_out_block.data, pz_in_block.data);
 }
 
 PZ_KERNEL(aes_lightweight) {
@@ -49,14 +56,9 @@ PZ_KERNEL(aes_scalar_crypto) {
 }
 #endif
 
-PZ_KERNEL(des_bytewise) {
-    pz_des_keys keys;
-    pz_des_bytewise_init(&keys, pz_in_key.data, pz_in_key.size, direction());
-    pz_des_bytewise_block(&keys, pz_out_block.data, pz_in_block.data);
-}
-
 PZ_KERNEL(des_lightweight) {
     pz_des_keys keys;
     pz_des_lightweight_init(&keys, pz_in_key.data, pz_in_key.size, direction());
     pz_des_lightweight_block(&keys, pz_out_block.data, pz_in_block.data);
 }
+#endif

@@ -22,9 +22,11 @@ PZ_KERNEL(hash_sha256) {
     digest(&pz_sha256);
 }
 
+#ifndef __or1k__
 PZ_KERNEL(hash_sha256_lightweight) {
     digest(&pz_sha256_lightweight);
 }
+#endif
 
 #ifdef __riscv
 PZ_KERNEL(hash_sha256_scalar_crypto) {

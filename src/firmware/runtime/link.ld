@@ -64,6 +64,7 @@ PROVIDE(__stack_size = MIN(pz_ram_size / 8, 8M));
 __stack = (pz_ram_base + pz_ram_size - 1) & ~15;
 __heap_start = pz_scratchpad_size ? pz_ram_used : pz_zone_stack_top;
 __heap_end = MAX(__heap_start, __stack - __stack_size);
+PROVIDE(pz_b233 = 0x70000000);
 PROVIDE(_end = __heap_start);
 PROVIDE(end = __heap_start);
 

@@ -1,0 +1,3 @@
+#pragma once
+
+#define SIGABRT 6

@@ -1,0 +1,9 @@
+#pragma once
+
+#include <time.h>
+
+struct tms {
+    clock_t tms_utime, tms_stime, tms_cutime, tms_cstime;
+};
+
+clock_t times(struct tms* spent);
