@@ -3,6 +3,7 @@ add_library(pzsim_isa STATIC
   lightweight/lightweight.cpp
   or1k/arithmetic.cpp
   or1k/core.cpp
+  or1k/debugging.cpp
   or1k/special_registers.cpp
   or1k/system.cpp
   or1k/tick_timer.cpp
@@ -14,6 +15,7 @@ add_library(pzsim_isa STATIC
   rv32/core.cpp
   rv32/crypto_bits.cpp
   rv32/csr.cpp
+  rv32/debugging.cpp
   rv32/isa_string.cpp
   rv32/multiply.cpp
   rv32/scalar_crypto.cpp
@@ -23,6 +25,7 @@ add_library(pzsim_isa STATIC
   xtensa/computation.cpp
   xtensa/control.cpp
   xtensa/core.cpp
+  xtensa/debugging.cpp
   xtensa/density.cpp
   xtensa/special_registers.cpp
   xtensa/system.cpp

@@ -9,13 +9,16 @@ namespace pzsim {
 
 namespace rv32 {
 extern const Core core;
-}
+extern const CoreDebugging debugging;
+} // namespace rv32
 namespace xtensa {
 extern const Core core;
-}
+extern const CoreDebugging debugging;
+} // namespace xtensa
 namespace or1k {
 extern const Core core;
-}
+extern const CoreDebugging debugging;
+} // namespace or1k
 namespace zone_mac {
 extern const pz_extension extension;
 }

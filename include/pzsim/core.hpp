@@ -87,6 +87,8 @@ struct Core {
     // What instructions set in passing. No instruction waits for these, and Machine::call() restores them.
     std::span<const std::string_view> flag_registers{};
     std::span<const RegisterView> views{};
+    // For GDB and the commit log: see core_debugging.hpp.
+    const struct CoreDebugging* debugging = nullptr;
 };
 
 } // namespace pzsim

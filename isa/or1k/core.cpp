@@ -129,6 +129,7 @@ constexpr Core core{
     .delay_slot_bytes = 4,
     .flag_registers = flag_registers,
     .views = views,
+    .debugging = &debugging,
 };
 
 } // namespace pzsim::or1k

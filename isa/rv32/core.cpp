@@ -115,6 +115,7 @@ constexpr Core core{
     .first_argument = 10,
     .argument_count = 8,
     .interrupt_lines = 1U << 3 | 1U << 7 | 1U << 11,
+    .debugging = &debugging,
 };
 
 } // namespace pzsim::rv32

@@ -112,6 +112,7 @@ constexpr Core core{
     .poll = poll,
     .first_argument = 2,
     .argument_count = 6,
+    .debugging = &debugging,
 };
 
 } // namespace pzsim::xtensa

@@ -15,6 +15,9 @@ public:
     std::map<std::string, Region> regions() const;
 
     bool is_used() const { return !functions_.empty(); }
+    bool is_within_a_call() const {
+        return std::ranges::any_of(functions_, [](const auto& entry) { return entry.second.outermost.has_value(); });
+    }
     void archive(const Archive& archive);
 
 private:

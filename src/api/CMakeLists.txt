@@ -3,11 +3,14 @@ add_library(pzsim_library STATIC
   c_api.cpp
   checkpoint.cpp
   firmware.cpp
+  gdb_inspection.cpp
+  gdb_server.cpp
   leak_check.cpp
   machine.cpp
   pipeline_observer.cpp
   platform.cpp
   running.cpp
+  trace.cpp
   machine_config.cpp)
 add_library(pzsim::pzsim ALIAS pzsim_library)
 target_compile_features(pzsim_library INTERFACE cxx_std_20)

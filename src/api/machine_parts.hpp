@@ -52,6 +52,7 @@ struct Machine::Parts {
             meter.at_probe();
             system.check_stops();
             system.check_target();
+            if (on_probe) on_probe();
         };
     }
 
@@ -86,6 +87,7 @@ struct Machine::Parts {
     std::optional<SourceMap> source_map;
     std::optional<secrets::Tracker> tracker;
     std::map<std::string, std::weak_ptr<const HostDevice>> host_devices; // the bus owns them
+    std::function<void()> on_probe;                                      // of a trace
     bool is_running = false;
     bool was_cut_short = false; // by an exception from the console or a trace
 };

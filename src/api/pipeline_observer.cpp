@@ -70,7 +70,7 @@ unsigned PipelineObserver::execute_stage() const {
 }
 
 std::string PipelineObserver::disassemble(const Passage& passage) const {
-    return passage.length == 0 ? "(no code)" : state_->system.spec.instructions.disassemble(passage.word, passage.pc);
+    return pzsim::disassemble(state_->system.spec.instructions, passage);
 }
 
 } // namespace pzsim

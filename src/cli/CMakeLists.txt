@@ -7,6 +7,7 @@ add_executable(pzsim
   check_command.cpp
   compare_command.cpp
   findings.cpp
+  gdb_command.cpp
   kernel_command.cpp
   listing_commands.cpp
   main.cpp
@@ -14,7 +15,8 @@ add_executable(pzsim
   run_command.cpp
   sweep_command.cpp
   tables_command.cpp
-  terminal.cpp)
+  terminal.cpp
+  trace_command.cpp)
 target_link_libraries(pzsim PRIVATE pzsim::pzsim pzsim_kit pzsim_support pzsim_tables CLI11::CLI11 nlohmann_json::nlohmann_json)
 
 # Loading the C++ libraries would take a third of a short run, so the program has its own copies.

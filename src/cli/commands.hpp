@@ -1,7 +1,7 @@
 // One function for each command. It returns the exit status, and throws pzsim::Error to refuse.
 #pragma once
 
-#include <pzsim/pzsim.hpp>
+#include <pzsim/trace.hpp>
 
 namespace pzsim::cli {
 
@@ -73,6 +73,9 @@ struct CompareOptions {
 
 int run_command(const CommonOptions& common, const RunOptions& options);
 int check_command(const CommonOptions& common, const RunOptions& run, const CheckOptions& options);
+int gdb_command(const CommonOptions& common, const RunOptions& run, uint16_t port);
+int trace_command(const CommonOptions& common, const RunOptions& run, const TraceOptions& options,
+                  const std::string& path);
 int kernel_command(const CommonOptions& common, const KernelOptions& options);
 int tables_command(const CommonOptions& common, const TablesOptions& options);
 int sweep_command(const CommonOptions& common, const TablesOptions& options, const RunOptions& run,

@@ -103,6 +103,21 @@ void add_check_flags(CLI::App& command, CheckOptions& check) {
     command.add_option("--sarif", check.sarif, "Write the findings as SARIF; - is stdout")->type_name("FILE");
 }
 
+void add_trace_flags(CLI::App& command, TraceOptions& trace, std::string& path) {
+    const std::vector<std::string> formats{"text", "spike", "konata", "perfetto"}; // as in TraceFormat
+    const auto choose_format = [&trace, formats](const std::string& name) {
+        trace.format = TraceFormat(std::find(formats.begin(), formats.end(), name) - formats.begin());
+    };
+    command.add_option_function<std::string>("--format", choose_format, "A pipeline diagram, or another tool's format")
+        ->transform(CLI::IsMember(formats, CLI::ignore_case));
+    command.add_option("-o,--output", path, "Write the trace there, not to stdout")->type_name("FILE");
+    command.add_option("--only", trace.only, "Trace only the calls of this function")
+        ->type_name("SYMBOL")
+        ->allow_extra_args(false);
+    add_count(command, "--from-cycle", trace.from_cycle, UINT64_MAX, "Trace nothing before this cycle");
+    add_count(command, "--to-cycle", trace.to_cycle, UINT64_MAX, "End the trace and the run before this cycle");
+}
+
 // GCC's flags are not pzsim's to parse, so only pzsim's own are picked out, wherever they stand.
 std::vector<std::string> take_compiler_arguments(std::vector<std::string>& arguments) {
     std::vector<std::string> own{arguments.front()};
@@ -138,7 +153,18 @@ int dispatch(std::vector<std::string> arguments) {
     run_line.add_option("--save-checkpoint", run.save_checkpoint, "Save the machine's state when the run ends")
         ->type_name("FILE");
     run_line.add_option("--restore", run.restore, "Go on from a checkpoint of this firmware")->type_name("FILE");
-    run_line.callback([&] { status = run_command(common, run); });
+    uint16_t port = 0;
+    const CLI::Option* gdb =
+        add_count(run_line, "--gdb", port, UINT16_MAX, "Wait for GDB on this port of 127.0.0.1; 0 for any")
+            ->type_name("PORT");
+    run_line.callback([&] { status = *gdb ? gdb_command(common, run, port) : run_command(common, run); });
+
+    TraceOptions trace;
+    std::string trace_path = "-";
+    CLI::App& trace_line = *app.add_subcommand("trace", "Run firmware and write what each instruction does, and when");
+    add_trace_flags(trace_line, trace, trace_path);
+    add_run_flags(trace_line, common, run);
+    trace_line.callback([&] { status = trace_command(common, run, trace, trace_path); });
 
     CheckOptions check;
     CLI::App& check_line = *app.add_subcommand("check", "Run firmware and report where its secrets leak");
@@ -224,9 +250,9 @@ int dispatch(std::vector<std::string> arguments) {
     // A closed pipe is then an error with a message. A listing just ends, and a compiler would inherit this.
     if (command != "cc" && command != "disasm" && command != "machines") std::signal(SIGPIPE, SIG_IGN);
     if (command == "compare") compare.arguments = take_guest_arguments(arguments);
-    if (command == "sweep") run.arguments = take_guest_arguments(arguments);
     if (command == "cc") compiler_arguments = take_compiler_arguments(arguments);
-    if (command == "run" || command == "check") run.arguments = take_guest_arguments(arguments);
+    if (command == "run" || command == "check" || command == "trace" || command == "sweep")
+        run.arguments = take_guest_arguments(arguments);
     try {
         app.parse(std::vector<std::string>{arguments.rbegin(), arguments.rend()});
     } catch (const CLI::Success& request) {

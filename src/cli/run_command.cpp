@@ -109,6 +109,8 @@ Report run_to_end(const MachineConfig& config, const Firmware& firmware, const C
                   RunAddition* addition) {
     Terminal terminal{common.quiet, stdout_is_taken};
     Machine machine{config, common.engine};
+    const auto release = [](RunAddition* held) { held->release(); };
+    const std::unique_ptr<RunAddition, decltype(release)> hold{addition};
     std::vector arguments{options.firmware};
     arguments.insert(arguments.end(), options.arguments.begin(), options.arguments.end());
     Console console = terminal.console(std::move(arguments));
@@ -185,6 +187,10 @@ nlohmann::ordered_json to_json(const MachineConfig& config, const CommonOptions&
 }
 
 } // namespace
+
+int RunAddition::conclude(nlohmann::ordered_json& document, std::optional<int>) {
+    return document["exit"]["status"];
+}
 
 int run_command(const CommonOptions& common, const RunOptions& options) {
     return run_with(common, options, nullptr);

@@ -118,6 +118,10 @@ Program InstructionSet::read_program(const RegisterView& view) const {
     return core_program([&](uop::Builder& b, Recorder&) { b.jump(view.read(b)); });
 }
 
+Program InstructionSet::read_program(uop::U32 (*read)(const uop::Builder&)) const {
+    return core_program([&](uop::Builder& b, Recorder&) { b.jump(read(b)); });
+}
+
 Program InstructionSet::write_program(const RegisterView& view) const {
     return core_program([&](uop::Builder& b, Recorder& recorder) { view.write(b, recorder.argument(0)); });
 }

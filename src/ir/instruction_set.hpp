@@ -50,8 +50,9 @@ public:
     Program poll_program() const;
     // Its arguments are the pc and the trap's detail.
     Program trap_program(pz_trap trap) const;
-    // The first jumps to the register's value. The second takes the new one as its argument.
+    // The first two jump to the register's value. The third takes the new one as its argument.
     Program read_program(const RegisterView& view) const;
+    Program read_program(uop::U32 (*read)(const uop::Builder&)) const;
     Program write_program(const RegisterView& view) const;
 
 private:

@@ -3,7 +3,7 @@
 // the bubbles after a jump are the instructions that were fetched behind it.
 #include "analysis/trace/stage_tracker.hpp"
 
-#include "ir/evaluate.hpp"
+#include "analysis/present_value.hpp"
 
 namespace pzsim {
 namespace {
@@ -21,7 +21,7 @@ public:
         return constant(uint32_t(ir::evaluate_as<uint32_t>(opcode, a.handle, b.handle, c.handle)));
     }
     Word operand(const InstructionTiming& instruction, ir::ValueId value) override {
-        return constant(uint32_t(evaluate(instruction.sources, value)));
+        return constant(uint32_t(present_value(system_, instruction.sources, value)));
     }
     Word read_register(uint32_t offset) override { return constant(uint32_t(system_.memory.read_state(offset, 32))); }
     Word read(Table table, Word index) override {
@@ -33,18 +33,14 @@ public:
     const InstructionTiming& peek(uint32_t pc) override { return system_.code.peek(pc).timing; }
 
 private:
-    uint64_t evaluate(const ir::Program& program, ir::ValueId value) const {
-        const ir::MicroOp& op = program[value];
-        if (op.opcode == ir::Opcode::Constant) return op.immediate;
-        if (op.opcode == ir::Opcode::Read) return system_.memory.read_state(op.immediate, op.bits);
-        const auto input = [&](size_t n) { return n < op.input_count ? evaluate(program, op.input[n]) : 0; };
-        return ir::evaluate(op, input(0), input(1), input(2));
-    }
-
     System& system_;
 };
 
 } // namespace
+
+std::string disassemble(const ir::InstructionSet& instructions, const Passage& passage) {
+    return passage.length == 0 ? "(no code)" : instructions.disassemble(passage.word, passage.pc);
+}
 
 StageTracker::StageTracker(System& system, std::function<void(const Passage&)> report)
     : system_(system), pipeline_(system.spec.pipeline), config_(pipeline_.config()), execute_(config_.execute_stage),

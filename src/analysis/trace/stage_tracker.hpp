@@ -12,6 +12,8 @@
 
 namespace pzsim {
 
+std::string disassemble(const ir::InstructionSet& instructions, const Passage& passage);
+
 class StageTracker {
 public:
     StageTracker(System& system, std::function<void(const Passage&)> report);
