@@ -3,6 +3,7 @@ find_package(nlohmann_json REQUIRED)
 find_package(tomlplusplus REQUIRED)
 
 add_executable(pzsim
+  baseline.cpp
   cc_command.cpp
   check_command.cpp
   compare_command.cpp
@@ -12,6 +13,7 @@ add_executable(pzsim
   listing_commands.cpp
   main.cpp
   output.cpp
+  profile_command.cpp
   run_command.cpp
   sweep_command.cpp
   tables_command.cpp

@@ -8,6 +8,7 @@ namespace pzsim::cli {
 namespace status {
 constexpr int leak = 1;
 constexpr int wrong_result = 1;
+constexpr int worse_than_baseline = 123;
 constexpr int limit_reached = 124;
 constexpr int refused = 125;
 constexpr int guest_fault = 126;

@@ -1,6 +1,7 @@
 // The command line: what each command takes. The commands themselves are in the files beside this one.
 #include "cli/commands.hpp"
 #include "cli/output.hpp"
+#include "cli/profile_command.hpp"
 #include "support/text.hpp"
 #include "tables/unfinished.hpp"
 
@@ -118,6 +119,26 @@ void add_trace_flags(CLI::App& command, TraceOptions& trace, std::string& path) 
     add_count(command, "--to-cycle", trace.to_cycle, UINT64_MAX, "End the trace and the run before this cycle");
 }
 
+void add_baseline_flags(CLI::App& command, ProfileOptions& profile) {
+    CLI::Option* baseline = command
+                                .add_option("--baseline", profile.baseline,
+                                            "Fail with status 123 on more cycles or stack than in this --json")
+                                ->type_name("OLD.json")
+                                ->check([](const std::string& path) { return path.empty() ? "give it a file" : ""; });
+    command.add_option("--tolerance", profile.tolerance, "The rise that --baseline allows; by default none")
+        ->type_name("PERCENT")
+        ->needs(baseline);
+}
+
+void add_profile_flags(CLI::App& command, ProfileOptions& profile) {
+    command.add_option("--format", profile.format, "By default text, or what the name after -o suggests")
+        ->transform(CLI::IsMember({"text", "callgrind", "html"}, CLI::ignore_case));
+    command.add_option("-o,--output", profile.output, "Write the profile there, not to stdout")->type_name("FILE");
+    command.add_option("--html", profile.html, "Also write the page")->type_name("FILE");
+    add_count(command, "--top", profile.top, UINT32_MAX, "Rows in each table of the text; by default 20, and 0 is all");
+    add_baseline_flags(command, profile);
+}
+
 // GCC's flags are not pzsim's to parse, so only pzsim's own are picked out, wherever they stand.
 std::vector<std::string> take_compiler_arguments(std::vector<std::string>& arguments) {
     std::vector<std::string> own{arguments.front()};
@@ -147,6 +168,7 @@ int dispatch(std::vector<std::string> arguments) {
     int status = 0;
 
     RunOptions run;
+    ProfileOptions profile;
     CLI::App& run_line = *app.add_subcommand("run", "Run firmware and count its cycles; what follows -- goes to it");
     add_run_flags(run_line, common, run);
     run_line.add_option("--signature", run.signature, "Write the signature of a riscv-arch-test")->type_name("FILE");
@@ -157,7 +179,21 @@ int dispatch(std::vector<std::string> arguments) {
     const CLI::Option* gdb =
         add_count(run_line, "--gdb", port, UINT16_MAX, "Wait for GDB on this port of 127.0.0.1; 0 for any")
             ->type_name("PORT");
-    run_line.callback([&] { status = *gdb ? gdb_command(common, run, port) : run_command(common, run); });
+    add_baseline_flags(run_line, profile);
+    run_line.get_option("--baseline")->excludes("--gdb");
+    run_line.callback([&] {
+        profile.prints = false;
+        status = *gdb                        ? gdb_command(common, run, port)
+                 : !profile.baseline.empty() ? profile_command(common, run, profile)
+                                             : run_command(common, run);
+    });
+
+    CLI::App& profile_line = *app.add_subcommand("profile", "Run firmware and show where its cycles go");
+    add_profile_flags(profile_line, profile);
+    add_run_flags(profile_line, common, run);
+    profile_line.add_option("--restore", run.restore, "Profile from a checkpoint of this firmware on")
+        ->type_name("FILE");
+    profile_line.callback([&] { status = profile_command(common, run, profile); });
 
     TraceOptions trace;
     std::string trace_path = "-";
@@ -251,7 +287,7 @@ int dispatch(std::vector<std::string> arguments) {
     if (command != "cc" && command != "disasm" && command != "machines") std::signal(SIGPIPE, SIG_IGN);
     if (command == "compare") compare.arguments = take_guest_arguments(arguments);
     if (command == "cc") compiler_arguments = take_compiler_arguments(arguments);
-    if (command == "run" || command == "check" || command == "trace" || command == "sweep")
+    if (command == "run" || command == "profile" || command == "check" || command == "trace" || command == "sweep")
         run.arguments = take_guest_arguments(arguments);
     try {
         app.parse(std::vector<std::string>{arguments.rbegin(), arguments.rend()});

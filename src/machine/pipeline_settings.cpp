@@ -11,11 +11,6 @@
 namespace pzsim {
 namespace {
 
-// In the order of pz_timing.
-constexpr std::array<std::string_view, illegal_class + 1> class_names{
-    "alu",   "shift",  "multiply", "multiply_high", "divide", "load",
-    "store", "branch", "jump",     "indirect_jump", "system", "illegal"};
-
 // With these, the longest transfer fits the 16 bits that a latch has for it.
 constexpr unsigned max_wait_states = 250;
 constexpr unsigned max_line_bytes = 128;

@@ -1,5 +1,6 @@
 add_library(pzsim_support STATIC
   escaping.cpp
+  grid.cpp
   input_file.cpp
   mapping.cpp
   output_file.cpp

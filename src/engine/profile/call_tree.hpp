@@ -8,6 +8,7 @@
 #include "engine/profile/function_map.hpp"
 #include "pipeline/stall.hpp"
 
+#include <numeric>
 #include <unordered_map>
 
 namespace pzsim::profile {
@@ -18,6 +19,10 @@ constexpr size_t retired = counter_count;
 
 inline void add(Counts& sum, const Counts& more, uint64_t times = 1) {
     for (size_t n = 0; n < sum.size(); ++n) sum[n] += times * more[n];
+}
+
+inline uint64_t cycles_of(const Counts& counts) {
+    return std::accumulate(counts.begin(), counts.begin() + stall_count, counts[retired]);
 }
 
 using ContextId = uint32_t;

@@ -1,25 +1,13 @@
 // The words and numbers that the formats share, as plain text that each then escapes.
 #pragma once
 
+#include "support/grid.hpp"
 #include "tables/report.hpp"
 
 namespace pzsim::tables {
 
 // How near to its paper a figure counts as reproduced.
 constexpr int tolerance_percent = 25;
-
-using Line = std::vector<std::string>;
-
-struct Grid {
-    Line header;
-    std::vector<Line> rows;
-    std::vector<std::string> notes; // each starts with the mark that its rows have
-    size_t last_words = 2;          // how many columns at the right hold no numbers
-    size_t first_words = 1;         // and at the left
-
-    // Numbers stand to the right.
-    bool is_number(size_t column) const { return column >= first_words && column + last_words < header.size(); }
-};
 
 // Tables between paragraphs.
 struct Document {
