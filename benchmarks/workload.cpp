@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <ctime>
 
 namespace pzsim::benchmark {
 namespace {
@@ -19,13 +20,19 @@ double children_cpu_seconds() {
 
 std::string build_workload(const test::ScratchFolder& folder, const std::string& name, Host host,
                            const std::vector<std::string>& flags) {
+    return build_program(folder, test::source_path("benchmarks/workloads/" + name + ".c"), host, flags);
+}
+
+std::string build_program(const test::ScratchFolder& folder, const std::string& source, Host host,
+                          const std::vector<std::string>& flags) {
+    const std::string name = std::filesystem::path{source}.stem();
     const std::string sources = test::source_path("benchmarks/workloads/");
     std::string elf = folder.path(name + (host == Host::Htif ? ".htif.elf" : ".linux.elf"));
     // clang-format off
     std::vector<std::string> command{
         "riscv64-unknown-elf-gcc", "-O2", "-march=rv32im", "-mabi=ilp32", "-std=gnu11", "-ffreestanding", "-nostdlib",
         "-static", "-ffunction-sections", "-Wl,--gc-sections", "-T", sources + "link.ld",
-        host == Host::Htif ? "-DRUNTIME_HTIF" : "-DRUNTIME_LINUX", sources + "runtime.c", sources + name + ".c",
+        host == Host::Htif ? "-DRUNTIME_HTIF" : "-DRUNTIME_LINUX", sources + "runtime.c", source,
         "-lgcc", "-o", elf};
     // clang-format on
     command.insert(command.end(), flags.begin(), flags.end());
@@ -49,6 +56,19 @@ std::vector<Timing> time_commands(const std::vector<std::vector<std::string>>& c
     }
     for (size_t n = 0; n < commands.size(); ++n) timings[n].cpu_seconds = std::ranges::min(seconds[n]);
     return timings;
+}
+
+double cpu_seconds(const std::function<void()>& work) {
+    const std::clock_t start = std::clock();
+    work();
+    return double(std::clock() - start) / CLOCKS_PER_SEC;
+}
+
+double peak_megabytes(const std::vector<std::string>& command) {
+    // A child of this process would inherit its peak.
+    std::vector<std::string> measured{"time", "-f", "%M"};
+    measured.insert(measured.end(), command.begin(), command.end());
+    return std::stod(test::run_program(measured).errors) * 1.024e-3;
 }
 
 double geometric_mean(const std::vector<double>& values) {

@@ -1,31 +1,19 @@
-// Times the library as a platform uses it: in quanta, a record at a time, on the host's memory, and in numbers.
+// Times the library as a platform uses it: in quanta, on the host's memory, and in numbers.
+#include "comparison.hpp"
+#include "groups.hpp"
 #include "rtl/rtl_core.hpp"
-#include "workload.hpp"
-
-#include <pzsim/pzsim.h>
 
 #include <fmt/core.h>
 #include <sys/mman.h>
 
 #include <algorithm>
-#include <ctime>
 #include <fstream>
 
-using namespace pzsim;
-using namespace pzsim::benchmark;
-
+namespace pzsim::benchmark {
 namespace {
 
-constexpr std::array workloads{"aes", "branchy", "memory", "modexp", "sha256"};
 constexpr Address ram_base = 0x1000'0000;
 constexpr size_t ram_bytes = 16 << 20;
-
-template <class Work>
-double cpu_seconds(Work work) {
-    const std::clock_t start = std::clock();
-    work();
-    return double(std::clock() - start) / CLOCKS_PER_SEC;
-}
 
 Machine loaded(const MachineConfig& config, const Firmware& firmware) {
     Machine machine{config};
@@ -71,7 +59,7 @@ double mips_on_host_memory(const MachineConfig& config, const Firmware& firmware
 // Returns the speed of a whole run.
 double time_slices(const std::vector<std::string>& files) {
     const MachineConfig config = MachineConfig::open("zone");
-    fmt::print("{:<18}{:>8}{:>16}{:>16}{:>16}{:>16}\n", "MIPS on zone", "whole", "quanta", "exact slices",
+    fmt::print("\n{:<18}{:>8}{:>16}{:>16}{:>16}{:>16}\n", "MIPS on zone", "whole", "quanta", "exact slices",
                "shared memory", "other memory");
     std::array<std::vector<double>, 5> columns;
     const auto print_row = [](std::string_view name, const std::array<double, 5>& row) {
@@ -85,45 +73,13 @@ double time_slices(const std::vector<std::string>& files) {
                              mips(config, firmware, run_in_quanta), mips(config, firmware, run_in_exact_slices),
                              mips_on_host_memory(config, firmware, MAP_SHARED, no_limit),
                              mips_on_host_memory(config, firmware, MAP_PRIVATE, 2'000'000)};
-        print_row(workloads[n], row);
+        print_row(main_workloads[n], row);
         for (size_t column = 0; column < row.size(); ++column) columns[column].push_back(row[column]);
     }
     std::array<double, 5> means{};
     std::ranges::transform(columns, means.begin(), geometric_mean);
     print_row("geometric mean", means);
     return means[0];
-}
-
-double stepped_mips(const char* preset, const std::string& elf) {
-    constexpr int count = 2'000'000;
-    const std::unique_ptr<pzsim_machine, void (*)(pzsim_machine*)> machine{pzsim_new(), pzsim_free};
-    if (pzsim_open(machine.get(), preset, PZSIM_DEFAULT_ENGINE) != 0 || pzsim_load(machine.get(), elf.c_str()) != 0)
-        throw Error{pzsim_error(machine.get())};
-    pzsim_record record{};
-    const double seconds = cpu_seconds([&] {
-        for (int n = 0; n < count; ++n)
-            if (pzsim_step_instruction(machine.get(), &record) != PZSIM_INSTRUCTION_LIMIT)
-                throw Error{"the guest stopped"};
-    });
-    return count / seconds / 1e6;
-}
-
-void time_records(const std::vector<std::string>& files) {
-    fmt::print("\n{:<18}{:>10}{:>16}{:>16}\n", "MIPS with records", "Verilator", "vexriscv", "zone");
-    std::array<std::vector<double>, 2> ratios;
-    for (size_t n = 0; n < files.size(); ++n) {
-        const test::RtlCore::Speed rtl = test::rtl_cores[0].time(files[n], 500'000);
-        const double verilated = double(rtl.instructions) / rtl.seconds / 1e6;
-        fmt::print("  {:<16}{:>10.2f}", workloads[n], verilated);
-        for (size_t column = 0; column < ratios.size(); ++column) {
-            const double own = stepped_mips(column == 0 ? "vexriscv" : "zone", files[n]);
-            ratios[column].push_back(own / verilated);
-            fmt::print("{:>8.1f} ({:>4.1f}x)", own, own / verilated);
-        }
-        fmt::print("\n");
-    }
-    fmt::print("  {:<26}{:>14.1f}x{:>15.1f}x\n", "geometric mean", geometric_mean(ratios[0]),
-               geometric_mean(ratios[1]));
 }
 
 // With the page tables, of which a sparse address space needs many.
@@ -158,18 +114,13 @@ void time_machines(const std::string& elf, double whole_mips) {
 
 } // namespace
 
-int main() {
-    try {
-        const test::ScratchFolder folder;
-        std::vector<std::string> files(workloads.size());
-        std::ranges::transform(workloads, files.begin(), [&](const char* name) {
-            return build_workload(folder, name, Host::Htif, {test::link_for_rtl});
-        });
-        time_machines(files.back(), time_slices(files));
-        time_records(files);
-        return 0;
-    } catch (const std::exception& problem) {
-        std::fprintf(stderr, "%s\n", problem.what());
-        return 1;
-    }
+void time_library() {
+    const test::ScratchFolder folder;
+    std::vector<std::string> files(main_workloads.size());
+    std::ranges::transform(main_workloads, files.begin(), [&](const char* name) {
+        return build_workload(folder, name, Host::Htif, {test::link_for_rtl});
+    });
+    time_machines(files.back(), time_slices(files));
 }
+
+} // namespace pzsim::benchmark

@@ -1,0 +1,71 @@
+// What a feature, or a larger job, costs beside a plain run of pzsim.
+#include "comparison.hpp"
+#include "groups.hpp"
+
+#include <fmt/format.h>
+
+namespace pzsim::benchmark {
+namespace {
+
+void time_leak_check() {
+    const std::vector<std::pair<std::string, Command>> secrets{{"aes", {"buffer"}},
+                                                               {"branchy", {"items"}},
+                                                               {"memory", {"front", "back", "nodes"}},
+                                                               {"modexp", {"m.1"}},
+                                                               {"sha256", {"message"}}};
+    Comparison table{"leak check", "run", "check", 3};
+    for (const auto& [name, symbols] : secrets) {
+        const std::string elf = build_workload(table.new_folder(), name, Host::LinuxCalls);
+        Command check{PZSIM_PROGRAM, "check", elf};
+        for (const std::string& symbol : symbols) check.push_back("--secret=" + symbol);
+        table.add_unlike(fmt::format("{}, secret: {}", name, fmt::join(symbols, " ")), pzsim_run(elf), check, 1);
+    }
+    table.print_mean();
+}
+
+void add_growth(Comparison& table, std::string_view title, const Command& small, const Command& large) {
+    table.add_unlike(fmt::format("{}: {:.0f} MB, {:.0f} MB", title, peak_megabytes(small), peak_megabytes(large)),
+                     small, large);
+}
+
+std::string build_with_symbols(const test::ScratchFolder& folder, unsigned count) {
+    std::string source = ".globl workload\nworkload: li a0, 0; ret\n";
+    for (unsigned n = 0; n < count; ++n) source += fmt::format(".type part{0}, @function\npart{0}: ret\n", n);
+    return build_program(folder, folder.write("symbols.s", source), Host::LinuxCalls);
+}
+
+} // namespace
+
+void time_interrupts() {
+    Comparison table{"a timer interrupt every 1,000 cycles", "without", "with", 2};
+    for (const char* name : main_workloads) {
+        table.add(name, pzsim_run(build_workload(table.new_folder(), name, Host::Htif)),
+                  pzsim_run(build_for_timer(table.new_folder(), name, true), {slow_timer}));
+    }
+    table.print_mean();
+}
+
+void time_zone_kernels() {}
+
+void time_analyses() {
+    time_leak_check();
+}
+
+void time_growth() {
+    Comparison table{"ten times the job, with peak memory", "job", "ten times", 3};
+    const auto sprawl = [&](unsigned functions, unsigned passes) {
+        return pzsim_run(build_sprawl(table.new_folder(), functions, passes), {"--quiet"});
+    };
+    const auto branchy = [&](const char* size) {
+        return pzsim_run(build_workload(table.new_folder(), "branchy", Host::LinuxCalls, {size}), {"--quiet"});
+    };
+    const auto symbols = [&](unsigned count) {
+        return pzsim_run(build_with_symbols(table.new_folder(), count), {"--quiet", "--measure", "workload"});
+    };
+    add_growth(table, "cold code", sprawl(1024, 1), sprawl(10'240, 1));
+    add_growth(table, "hot code", sprawl(400, 1000), sprawl(4000, 1000));
+    add_growth(table, "run length", branchy("-DN=100"), branchy("-DN=1000"));
+    add_growth(table, "symbols", symbols(20'000), symbols(200'000));
+}
+
+} // namespace pzsim::benchmark
