@@ -42,17 +42,31 @@ Encoding::Encoding(const pz_instruction& record, std::string_view pattern) : rec
             if (record.format->operands[n].letter == place) operand_masks_[n] |= bit;
         bit >>= 1;
     }
+    fields_.reserve(PZ_MAX_OPERANDS);
+    for (const pz_operand& operand : operands_of(*record.format)) add_fields(operand);
+}
+
+void Encoding::add_fields(const pz_operand& operand) {
+    const size_t first = fields_.size();
+    for_each_place(operand, [&](Place place) {
+        const auto rotation = uint8_t((place.value_bit - place.word_bit) & 31);
+        if (fields_.size() == first || fields_.back().rotation != rotation)
+            fields_.push_back({0, uint8_t(index_of(operand)), rotation});
+        fields_.back().mask |= 1U << place.value_bit;
+    });
 }
 
 uint32_t Encoding::value(const pz_operand& operand, uint32_t word, uint32_t pc) const {
     uint32_t value = 0;
-    uint8_t top_bit = 0;
-    for_each_place(operand, [&](Place place) {
-        value |= (word >> place.word_bit & 1) << place.value_bit;
-        top_bit = std::max(top_bit, place.value_bit);
-    });
+    uint32_t used = 1;
+    for (const Field& field : fields_) {
+        if (field.operand != index_of(operand)) continue;
+        value |= std::rotl(word, field.rotation) & field.mask;
+        used |= field.mask;
+    }
+    const int unused = std::countl_zero(used);
     if (operand.kind == PZ_OPERAND_SIGNED || operand.kind == PZ_OPERAND_TARGET)
-        value = static_cast<uint32_t>(static_cast<int32_t>(value << (31 - top_bit)) >> (31 - top_bit));
+        value = static_cast<uint32_t>(static_cast<int32_t>(value << unused) >> unused);
     return operand.adjust == nullptr ? value : operand.adjust(value, pc);
 }
 

@@ -9,6 +9,7 @@
 #include <span>
 #include <string>
 #include <string_view>
+#include <vector>
 
 namespace pzsim::ir {
 
@@ -54,17 +55,28 @@ private:
         int last_ = 0;
     };
 
+    // Bits of an operand that lie at the same distance from their places in the word.
+    struct Field {
+        uint32_t mask; // in the value
+        uint8_t operand;
+        uint8_t rotation;
+    };
+
+    size_t index_of(const pz_operand& operand) const { return size_t(&operand - record_->format->operands); }
+    void add_fields(const pz_operand& operand);
+
     const pz_instruction* record_;
     std::string_view pattern_;
     uint32_t length_ = 0;
     uint32_t mask_ = 0;
     uint32_t match_ = 0;
     std::array<uint32_t, PZ_MAX_OPERANDS> operand_masks_{};
+    std::vector<Field> fields_;
 };
 
 template <class Visit>
 void Encoding::for_each_place(const pz_operand& operand, Visit visit) const {
-    uint32_t mask = operand_masks_[static_cast<size_t>(&operand - record_->format->operands)];
+    uint32_t mask = operand_masks_[index_of(operand)];
     LayoutReader layout{operand.layout, std::popcount(mask)};
     while (mask != 0) {
         const auto word_bit = static_cast<uint8_t>(31 - std::countl_zero(mask));

@@ -4,6 +4,8 @@
 #include "ir/micro_op.hpp"
 #include "ir/register_map.hpp"
 
+#include <memory_resource>
+
 namespace pzsim::ir {
 
 // Longer programs are refused.
@@ -63,8 +65,10 @@ private:
     const RegisterMap::Scope& scope_;
     pz_builder table_;
     Recording recording_;
-    Program writes_;
-    std::vector<Handle> handles_;
+    std::array<std::byte, 1024> room_; // enough for most instructions
+    std::pmr::monotonic_buffer_resource arena_{room_.data(), room_.size()};
+    std::pmr::vector<MicroOp> writes_{&arena_};
+    std::pmr::vector<Handle> handles_{&arena_};
     bool has_jumped_ = false;
     const char* broken_rule_ = nullptr;
 };
