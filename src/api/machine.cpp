@@ -132,7 +132,7 @@ std::vector<std::string> Machine::register_names() const {
 
 uint64_t Machine::read_register(std::string_view name, unsigned part) const {
     if (const RegisterView* view = parts_->find_view(name, part))
-        return Interpreter{parts_->system}.run(parts_->spec->instructions.read_program(*view)).target;
+        return Interpreter{parts_->system}.run_aside(parts_->spec->instructions.read_program(*view)).target;
     const ir::RegisterInfo& info = parts_->find_register(name, part);
     return parts_->system.memory.read_state(info.offset + 8 * part, info.part_bits());
 }
@@ -144,7 +144,7 @@ void Machine::write_register(std::string_view name, uint64_t value, unsigned par
     };
     if (const RegisterView* view = parts_->find_view(name, part)) {
         check_fits(32);
-        Interpreter{parts_->system}.run(parts_->spec->instructions.write_program(*view), {uint32_t(value)});
+        Interpreter{parts_->system}.run_aside(parts_->spec->instructions.write_program(*view), {uint32_t(value)});
         return parts_->system.wake();
     }
     const ir::RegisterInfo& info = parts_->find_register(name, part);

@@ -1,5 +1,6 @@
 add_library(pzsim_ir STATIC
   alignment.cpp
+  bytecode.cpp
   encoding.cpp
   instruction_set.cpp
   recorder.cpp

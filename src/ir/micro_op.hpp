@@ -48,6 +48,8 @@ enum class Opcode : uint8_t {
     Read,       // the state at byte offset `immediate`
     LoadShadow, // like Load but unchecked, from the plane() of ShadowMemory
     ReadTable,  // entry `immediate` + input 0 of the pipeline model's tables; only in the JIT's blocks
+    Locate,     // the host's pointer to the address in input 0; only in the JIT's blocks
+    Index,      // that pointer + (input 1 << immediate), as the address of an access
     // The ops from here on have effects.
     Write,       // input 0 to the state at byte offset `immediate`
     WriteTable,  // input 1 to the entry that ReadTable would read

@@ -1,7 +1,5 @@
 #include "machine/address_range.hpp"
 
-#include <algorithm>
-
 namespace pzsim {
 
 void AddressSet::insert(AddressRange range) {
@@ -10,11 +8,6 @@ void AddressSet::insert(AddressRange range) {
     const auto last = std::ranges::upper_bound(ranges_, range.end, {}, &AddressRange::begin);
     if (first != last) range = {std::min(range.begin, first->begin), std::max(range.end, std::prev(last)->end)};
     ranges_.insert(ranges_.erase(first, last), range);
-}
-
-const AddressRange* AddressSet::first_ending_after(uint64_t address) const {
-    const auto found = std::ranges::upper_bound(ranges_, address, {}, &AddressRange::end);
-    return found == ranges_.end() ? nullptr : &*found;
 }
 
 AddressSet AddressSet::without(const AddressSet& holes) const {

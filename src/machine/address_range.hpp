@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <vector>
 
@@ -38,7 +39,10 @@ public:
     AddressSet without(const AddressSet& holes) const;
     AddressSet within(const AddressSet& other) const { return without(without(other)); }
     // Null if there is none.
-    const AddressRange* first_ending_after(uint64_t address) const;
+    const AddressRange* first_ending_after(uint64_t address) const {
+        const auto found = std::ranges::upper_bound(ranges_, address, {}, &AddressRange::end);
+        return found == ranges_.end() ? nullptr : &*found;
+    }
     bool operator==(const AddressSet&) const = default;
 
 private:

@@ -40,25 +40,26 @@ bool needs_reference_engine(const ir::Program& program) {
 
 } // namespace
 
-CachedInstruction* CodeCache::find(Address pc) {
-    const auto entry = instructions_.find(pc);
-    return entry == instructions_.end() ? nullptr : &entry->second;
+CodeCache::Page* CodeCache::find_page(Address pc) {
+    const auto entry = pages_.find(pc / page_bytes);
+    if (entry == pages_.end()) return nullptr;
+    recent_[entry->first % recent_.size()] = {entry->first, &entry->second};
+    return &entry->second;
 }
 
-CachedInstruction& CodeCache::look_up(Address pc) {
-    if (CachedInstruction* known = find(pc)) return *(recent_[slot(pc)] = known);
-    if (instructions_.size() + fetch_faults_.size() >= max_instructions) forget_all();
+CachedInstruction& CodeCache::add(Address pc) {
+    if (instruction_count_ + pages_.size() + fetch_faults_.size() >= max_instructions) forget_all();
     dropped_.clear();
     return decode(pc);
 }
 
 CachedInstruction* CodeCache::find_peeked(Address pc) {
+    if (CachedInstruction* known = find(pc)) return known;
     const auto fault = fetch_faults_.find(pc);
-    return fault == fetch_faults_.end() ? find(pc) : &fault->second;
+    return fault == fetch_faults_.end() ? nullptr : &fault->second;
 }
 
 CachedInstruction& CodeCache::peek(Address pc) {
-    if (CachedInstruction* recent = recent_[slot(pc)]; recent != nullptr && recent->pc == pc) return *recent;
     CachedInstruction* known = find_peeked(pc);
     return known != nullptr ? *known : decode(pc);
 }
@@ -78,8 +79,10 @@ CachedInstruction& CodeCache::decode(Address pc) {
         constexpr uint64_t piece = 256;
         memory_.watch({range.begin / piece * piece, (range.end + piece - 1) / piece * piece});
     }
-    CachedInstruction decoded = with_timing(spec_.instructions.decode(spec_.instructions.word_of(bytes), pc));
-    return *(recent_[slot(pc)] = &instructions_.emplace(pc, std::move(decoded)).first->second);
+    auto decoded = std::make_unique<CachedInstruction>(
+        with_timing(spec_.instructions.decode(spec_.instructions.word_of(bytes), pc)));
+    ++instruction_count_;
+    return *(pages_[pc / page_bytes][pc % page_bytes] = std::move(decoded));
 }
 
 CachedInstruction& CodeCache::forbidden(const CachedInstruction& instruction) {
@@ -113,45 +116,57 @@ CachedInstruction CodeCache::with_timing(ir::DecodedInstruction decoded) const {
 }
 
 void CodeCache::invalidate(AddressRange range) {
-    const auto drop_if_hit = [&](Map::iterator entry) {
-        if (entry != instructions_.end() && range.overlaps(AddressRange::at(entry->first, entry->second.length)))
-            drop(entry);
-    };
-    if (range.size() > instructions_.size()) {
-        for (auto entry = instructions_.begin(); entry != instructions_.end();) drop_if_hit(entry++);
+    const uint64_t first = (range.begin - std::min(range.begin, longest_instruction - 1)) / page_bytes;
+    if (range.size() / page_bytes > pages_.size()) {
+        for (auto& [number, page] : pages_) drop_within(page, number * page_bytes, range);
         return;
     }
-    for (uint64_t pc = range.begin - std::min(range.begin, longest_instruction - 1); pc < range.end; ++pc)
-        drop_if_hit(instructions_.find(Address(pc)));
+    for (uint64_t start = first * page_bytes; start < range.end; start += page_bytes)
+        if (Page* page = find_page(Address(start))) drop_within(*page, Address(start), range);
+}
+
+void CodeCache::drop_within(Page& page, Address start, AddressRange range) {
+    const uint64_t first = std::max<uint64_t>(start, range.begin - std::min(range.begin, longest_instruction - 1));
+    for (uint64_t pc = first; pc < std::min(range.end, uint64_t{start} + page_bytes); ++pc) {
+        std::unique_ptr<CachedInstruction>& known = page[pc - start];
+        if (known == nullptr || !range.overlaps(AddressRange::at(pc, known->length))) continue;
+        translations_stale_ |= known->has_dependants;
+        dropped_.push_back(std::move(known));
+        --instruction_count_;
+    }
 }
 
 void CodeCache::forget_all() {
     invalidate({0, address_space_bytes});
+    pages_.clear();
+    recent_ = {};
     fetch_faults_.clear();
     translations_stale_ = true;
 }
 
-void CodeCache::drop(Map::iterator entry) {
-    translations_stale_ |= entry->second.translations > 0;
-    recent_[slot(entry->first)] = nullptr;
-    dropped_.push_back(instructions_.extract(entry));
+void CodeCache::note_dependence(CachedInstruction& instruction) {
+    if (!std::exchange(instruction.has_dependants, true)) with_dependants_.push_back(instruction.pc);
 }
 
 void CodeCache::note_translation(CachedInstruction& instruction) {
-    if (instruction.translations == 0) translated_.push_back(instruction.pc);
+    note_dependence(instruction);
     if (instruction.translations < UINT8_MAX) ++instruction.translations;
 }
 
 void CodeCache::forget_translations() {
-    for (const Address pc : std::exchange(translated_, {}))
-        if (CachedInstruction* known = find(pc)) known->translations = 0;
+    for (const Address pc : std::exchange(with_dependants_, {})) {
+        if (CachedInstruction* known = find(pc)) {
+            known->has_dependants = false;
+            known->translations = 0;
+        }
+    }
 }
 
 void CodeCache::add_probe(Address pc) {
     if (!probes_.insert(pc).second) return;
     if (CachedInstruction* known = find(pc)) {
         known->probed = true;
-        translations_stale_ |= known->translations > 0;
+        translations_stale_ |= known->has_dependants;
     }
 }
 

@@ -14,10 +14,12 @@ namespace pzsim {
 struct CachedInstruction : ir::DecodedInstruction {
     InstructionTiming timing{};
     ir::Program stack_guard{};
+    ir::Bytecode bytecode{}; // made when it first runs
     bool probed = false;
     bool spins = false;           // it jumps to itself and changes nothing; see only_spins()
     bool needs_reference = false; // translated code leaves it to the reference engine
-    uint8_t translations = 0;     // the regions that depend on it
+    bool has_dependants = false;  // in what an engine has worked out from it
+    uint8_t translations = 0;     // the regions that hold it
 
     // What the reference engine saw it do, as a guide for the JIT.
     uint32_t executions = 0;
@@ -25,6 +27,16 @@ struct CachedInstruction : ir::DecodedInstruction {
     Address last_access = 0;
     // How often the pipeline model got no and yes while this was the next to execute.
     std::array<std::array<uint8_t, 2>, size_t(Question::End)> answers{};
+
+    void note_execution(bool has_jumped, Address accessed) {
+        ++executions;
+        jumps += has_jumped ? 1 : 0;
+        last_access = accessed;
+    }
+    void note_answer(Question question, bool answer) {
+        uint8_t& seen = answers[size_t(question)][answer ? 1 : 0];
+        if (seen < UINT8_MAX) ++seen;
+    }
 };
 
 class CodeCache {
@@ -35,8 +47,8 @@ public:
     // The reference holds until at() is called for an instruction that is not cached. Where the present rights forbid
     // it, the instruction is one that traps.
     CachedInstruction& at(Address pc) {
-        CachedInstruction* recent = recent_[slot(pc)];
-        CachedInstruction& found = recent != nullptr && recent->pc == pc ? *recent : look_up(pc);
+        CachedInstruction* known = find(pc);
+        CachedInstruction& found = known != nullptr ? *known : add(pc);
         return may_run(found) ? found : forbidden(found);
     }
     bool may_run(const CachedInstruction& instruction) const {
@@ -46,7 +58,11 @@ public:
                 !instruction.uses(rights->closed_registers));
     }
     // Null if it has not been decoded.
-    CachedInstruction* find(Address pc);
+    CachedInstruction* find(Address pc) {
+        const RecentPage& recent = recent_[pc / page_bytes % recent_.size()];
+        const Page* page = recent.number == pc / page_bytes ? recent.page : find_page(pc);
+        return page == nullptr ? nullptr : (*page)[pc % page_bytes].get();
+    }
     // Like these two, for fetches that may lie on a wrong path. They leave the references from at() intact.
     CachedInstruction& peek(Address pc);
     CachedInstruction* find_peeked(Address pc);
@@ -65,6 +81,8 @@ public:
 
     // Whether translated code depends on something that has changed since the last call.
     bool take_stale_translations() { return std::exchange(translations_stale_, false); }
+    bool has_stale_translations() const { return translations_stale_; }
+    void note_dependence(CachedInstruction& instruction);
     void note_translation(CachedInstruction& instruction);
     void forget_translations();
 
@@ -72,26 +90,31 @@ public:
     std::function<void(CachedInstruction&)> instrument;
 
 private:
-    using Map = std::unordered_map<Address, CachedInstruction>;
-    static constexpr size_t recent_slots = 4096;
-    static size_t slot(Address pc) { return pc / 2 % recent_slots; }
+    static constexpr Address page_bytes = 128;
+    using Page = std::array<std::unique_ptr<CachedInstruction>, page_bytes>;
+    struct RecentPage {
+        Address number = UINT32_MAX;
+        Page* page = nullptr;
+    };
 
-    CachedInstruction& look_up(Address pc);
+    Page* find_page(Address pc);
+    CachedInstruction& add(Address pc);
     CachedInstruction& decode(Address pc);
     CachedInstruction& forbidden(const CachedInstruction& instruction);
     CachedInstruction with_timing(ir::DecodedInstruction decoded) const;
-    void drop(Map::iterator entry);
+    void drop_within(Page& page, Address start, AddressRange range);
 
     const MachineSpec& spec_;
     Memory& memory_;
     const Protection& protection_;
     CachedInstruction forbidden_;
-    Map instructions_;
-    std::array<CachedInstruction*, recent_slots> recent_{};
-    std::vector<Map::node_type> dropped_; // one of these may still be executing
-    Map fetch_faults_;
+    std::unordered_map<Address, Page> pages_;
+    std::array<RecentPage, 512> recent_{};
+    size_t instruction_count_ = 0;
+    std::vector<std::unique_ptr<CachedInstruction>> dropped_; // one of these may still be executing
+    std::unordered_map<Address, CachedInstruction> fetch_faults_;
     std::unordered_set<Address> probes_;
-    std::vector<Address> translated_;
+    std::vector<Address> with_dependants_;
     bool translations_stale_ = false;
 };
 

@@ -4,7 +4,7 @@
 // host register. Only RAM is backed: every access is checked first, since the library may not catch signals.
 #pragma once
 
-#include "ir/register_map.hpp"
+#include "ir/bytecode.hpp"
 #include "machine/shadow_memory.hpp"
 #include "pipeline/run_time_data.hpp"
 
@@ -18,11 +18,11 @@ static_assert(std::endian::native == std::endian::little, "guest words are copie
 
 class Memory {
 public:
-    // Zeroed room for an engine's own data, before the state block.
+    // Zeroed room for an engine's own data, before the interpreter's frame and the state block.
     static constexpr size_t engine_bytes = 2 << 20;
     // The pipeline model's tables come first, this far before host().
     static constexpr size_t header_bytes = engine_bytes + (1 << 20); // whole pages on any host
-    static_assert(4 * size_t(Table::End) + engine_bytes + ir::state_bytes <= header_bytes);
+    static_assert(4 * size_t(Table::End) + engine_bytes + ir::frame_bytes <= header_bytes);
 
     explicit Memory(bool is_big_endian = false) : is_big_endian_(is_big_endian) {
         mapping_.open(0, header_bytes, Mapping::Access::ReadWrite);

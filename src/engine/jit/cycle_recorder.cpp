@@ -58,7 +58,7 @@ const InstructionTiming& CycleRecorder::peek(uint32_t pc) {
     CachedInstruction* found = code_.find_peeked(pc);
     met_undecoded_code_ |= found == nullptr && !open_question_;
     if (found == nullptr) return next_.timing;
-    if (found->translations == 0) code_.note_translation(*found);
+    code_.note_dependence(*found);
     return found->timing;
 }
 

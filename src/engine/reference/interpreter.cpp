@@ -4,85 +4,114 @@
 #include "ir/evaluate.hpp"
 
 namespace pzsim {
-namespace {
 
-// An atomic update faults as a store, even where it can't read.
-bool is_written_back(const ir::Program& program, const ir::MicroOp& load) {
-    return std::ranges::any_of(program, [&](const ir::MicroOp& op) {
-        return op.opcode == ir::Opcode::Store && op.input[0] == load.input[0] && op.immediate == load.immediate;
-    });
+using ir::ByteOp;
+using ir::Opcode;
+
+template <size_t Kind>
+bool Interpreter::handle(Interpreter& self, uint8_t* frame, const ByteOp& op) {
+    using Word = std::conditional_t<(Kind & ByteOp::wide) != 0, uint64_t, uint32_t>;
+    constexpr ir::MicroOp form{Opcode(Kind / ByteOp::forms), 8 * sizeof(Word)};
+    const auto input = [&](size_t n) {
+        const bool is_number = n == 1 && (Kind & ByteOp::with_number) != 0;
+        return is_number ? op.immediate : Memory::read(frame + op.input[n], ir::input_bits(form, n) / 8);
+    };
+    const auto set = [&](uint64_t value) { Memory::write(frame + op.result, ir::result_bits(form) / 8, value); };
+
+    if constexpr (ir::is_computation(form.opcode)) {
+        set(ir::evaluate_as<Word>(form.opcode, input(0), input(1), input(2)));
+    } else if constexpr (form.opcode == Opcode::Write) {
+        set(Kind & ByteOp::with_number ? op.immediate : Memory::read(frame + op.input[1], sizeof(Word)));
+    } else if constexpr (form.opcode == Opcode::Load || form.opcode == Opcode::LoadSigned) {
+        return self.load<Word>(op, form.opcode == Opcode::LoadSigned);
+    } else if constexpr (form.opcode == Opcode::Store) {
+        return self.store<Word>(op);
+    } else if constexpr (form.opcode == Opcode::JumpIf) {
+        self.effects_.jumped = input(0) != 0;
+        self.effects_.target = Address(input(1));
+    } else if constexpr (form.opcode == Opcode::TrapIf) {
+        return input(0) == 0 || self.trap(pz_trap(op.immediate), uint32_t(input(1)));
+    } else if constexpr (form.opcode == Opcode::ReadTable) {
+        set(self.system_.memory.tables()[op.immediate + input(0)]);
+    } else if constexpr (form.opcode == Opcode::WriteTable) {
+        self.system_.memory.tables()[op.immediate + input(0)] = uint32_t(input(1));
+    } else {
+        return self.handle_rare(form.opcode, sizeof(Word), op);
+    }
+    return true;
 }
 
-} // namespace
+const std::array<Interpreter::Handler, ByteOp::kinds> Interpreter::handlers =
+    []<size_t... Kind>(std::index_sequence<Kind...>) {
+    return std::array<Handler, ByteOp::kinds>{&handle<Kind>...};
+}
+(std::make_index_sequence<ByteOp::kinds>{});
 
-Effects Interpreter::run(const ir::Program& program, std::array<uint32_t, 2> arguments) {
-    using ir::Opcode;
-    Effects effects;
-    const auto trapped = [&](pz_trap kind, uint64_t detail) {
-        effects.trap = Trap{kind, uint32_t(detail)};
-        return effects;
-    };
-    const auto shadow_byte = [&](const ir::MicroOp& op, uint64_t base) {
-        return system_.memory.shadow()->plane(op.plane()) + Address(base + op.immediate);
-    };
-    if (values_.size() < program.size()) values_.resize(program.size());
-    uint64_t* const values = values_.data();
-    uint64_t* result = values;
-    for (const ir::MicroOp& op : program) {
-        const auto input = [&](size_t n) { return values[op.input[n]]; };
-        switch (op.opcode) {
-        case Opcode::Constant: *result = op.immediate; break;
-        case Opcode::Argument: *result = arguments[op.immediate]; break;
-        case Opcode::Read: *result = system_.memory.read_state(op.immediate, op.bits); break;
-        case Opcode::Write: system_.memory.write_state(op.immediate, op.bits, input(0)); break;
-        case Opcode::Load:
-        case Opcode::LoadSigned: {
-            effects.accessed = Address(input(0) + op.immediate);
-            const std::optional<uint64_t> loaded = system_.load(effects.accessed, op.bytes);
-            if (!loaded)
-                return trapped(is_written_back(program, op) ? PZ_TRAP_STORE_FAULT : PZ_TRAP_LOAD_FAULT,
-                               effects.accessed);
-            if (record != nullptr) note_access(*record, effects.accessed, op.bytes, *loaded, false);
-            const unsigned unused = 32 - 8U * op.bytes;
-            *result = op.opcode == Opcode::Load ? *loaded : uint32_t(int32_t(*loaded << unused) >> unused);
-            break;
-        }
-        case Opcode::Store:
-            effects.accessed = Address(input(0) + op.immediate);
-            if (!system_.store(effects.accessed, op.bytes, input(1)))
-                return trapped(PZ_TRAP_STORE_FAULT, effects.accessed);
-            if (record != nullptr) note_access(*record, effects.accessed, op.bytes, input(1), true);
-            break;
-        case Opcode::JumpIf:
-            effects.jumped = input(0) != 0;
-            effects.target = Address(input(1));
-            break;
-        case Opcode::TrapIf:
-            if (input(0) != 0) return trapped(pz_trap(op.immediate), input(1));
-            break;
-        case Opcode::LoadShadow: *result = system_.memory.read_guest(shadow_byte(op, input(0)), op.bytes); break;
-        case Opcode::StoreShadow:
-            if (system_.is_ram(AddressRange::at(Address(input(0) + op.immediate), op.bytes)))
-                system_.memory.write_guest(shadow_byte(op, input(0)), op.bytes, input(1));
-            break;
-        case Opcode::Notice:
-            if (input(0) != 0) system_.on_notice(uint8_t(op.immediate), uint32_t(input(1)), uint32_t(input(2)));
-            break;
-        case Opcode::Count: system_.memory.shadow()->counters()[op.immediate] += input(0) != 0 ? 1 : 0; break;
-        case Opcode::Service:
-            *result = system_.service(pz_service(op.immediate), std::array{input(0), input(1), input(2), input(3)});
-            break;
-        case Opcode::CallInput: call_inputs_[op.immediate] = input(0); break;
-        case Opcode::Call:
-            call_outputs_ = {};
-            std::bit_cast<pz_callback>(uintptr_t(op.immediate))(call_inputs_.data(), call_outputs_.data());
-            break;
-        case Opcode::CallOutput: *result = call_outputs_[op.immediate]; break;
-        default: *result = ir::evaluate(op, input(0), input(1), input(2));
-        }
-        ++result;
+Effects Interpreter::run_aside(const ir::Program& program, std::array<uint32_t, 2> arguments) {
+    const ir::Bytecode& code = compile(program);
+    const std::span temporaries{frame_ + compiler_.lowest_place(), frame_ + ir::frame_bytes - ir::state_bytes};
+    const std::vector<uint8_t> kept{temporaries.begin(), temporaries.end()};
+    run(code, arguments);
+    std::ranges::copy(kept, temporaries.begin());
+    return effects_;
+}
+
+template <class Word>
+bool Interpreter::load(const ByteOp& op, bool is_signed) {
+    const Address address = effects_.accessed = Address(Memory::read(frame_ + op.input[0], 4) + op.immediate);
+    const std::optional<uint64_t> loaded = system_.load(address, op.bytes);
+    if (!loaded) return trap(op.input.back() != 0 ? PZ_TRAP_STORE_FAULT : PZ_TRAP_LOAD_FAULT, address);
+    if (record != nullptr) note_access(*record, address, op.bytes, *loaded, false);
+    const unsigned unused = 32 - 8U * op.bytes;
+    Memory::write(frame_ + op.result, sizeof(Word),
+                  is_signed ? uint32_t(int32_t(*loaded << unused) >> unused) : *loaded);
+    return true;
+}
+
+template <class Word>
+bool Interpreter::store(const ByteOp& op) {
+    const Address address = effects_.accessed = Address(Memory::read(frame_ + op.input[0], 4) + op.immediate);
+    const uint64_t value = Memory::read(frame_ + op.input[1], sizeof(Word));
+    if (!system_.store(address, op.bytes, value)) return trap(PZ_TRAP_STORE_FAULT, address);
+    if (record != nullptr) note_access(*record, address, op.bytes, value, true);
+    return true;
+}
+
+bool Interpreter::handle_rare(Opcode opcode, unsigned bytes, const ByteOp& op) {
+    const auto word = [&](size_t n) { return uint32_t(Memory::read(frame_ + op.input[n], 4)); };
+    const auto input = [&](size_t n) { return Memory::read(frame_ + op.input[n], bytes); };
+    const auto set = [&](uint64_t value) { Memory::write(frame_ + op.result, bytes, value); };
+    const Memory& memory = system_.memory;
+    const auto shadow = [&] { return memory.shadow()->plane(op.input.back()) + Address(word(0) + op.immediate); };
+    switch (opcode) {
+    case Opcode::Argument: set(arguments_[op.immediate]); break;
+    case Opcode::LoadShadow: set(memory.read_guest(shadow(), op.bytes)); break;
+    case Opcode::StoreShadow:
+        if (system_.is_ram(AddressRange::at(Address(word(0) + op.immediate), op.bytes)))
+            memory.write_guest(shadow(), op.bytes, input(1));
+        break;
+    case Opcode::Notice:
+        if (word(0) != 0) system_.on_notice(uint8_t(op.immediate), word(1), word(2));
+        break;
+    case Opcode::Count: memory.shadow()->counters()[op.immediate] += word(0) != 0 ? 1 : 0; break;
+    case Opcode::Service:
+        set(system_.service(pz_service(op.immediate), std::array{input(0), input(1), input(2), input(3)}));
+        break;
+    case Opcode::CallInput: call_inputs_[op.immediate] = input(0); break;
+    case Opcode::Call:
+        call_outputs_ = {};
+        std::bit_cast<pz_callback>(uintptr_t(Memory::read(frame_ + op.input[0], 8)))(call_inputs_.data(),
+                                                                                     call_outputs_.data());
+        break;
+    case Opcode::CallOutput: set(call_outputs_[op.immediate]); break;
+    default: break;
     }
-    return effects;
+    return true;
+}
+
+bool Interpreter::trap(pz_trap kind, uint32_t detail) {
+    effects_.trap = Trap{kind, detail};
+    return false;
 }
 
 } // namespace pzsim

@@ -1,6 +1,7 @@
 // Runs micro-ops on a machine, one at a time.
 #pragma once
 
+#include "ir/bytecode.hpp"
 #include "machine/system.hpp"
 
 namespace pzsim {
@@ -14,15 +15,45 @@ struct Effects {
 
 class Interpreter {
 public:
-    explicit Interpreter(System& system) : system_(system) {}
+    explicit Interpreter(System& system) : system_(system), frame_(system.memory.host() - ir::frame_bytes) {}
 
-    Effects run(const ir::Program& program, std::array<uint32_t, 2> arguments = {});
+    // The results hold until the next call.
+    const ir::Bytecode& compile(const ir::Program& program) { return compiler_.compile(program); }
+    const Effects& run(std::span<const ir::ByteOp> code) {
+        effects_ = {};
+        for (const ir::ByteOp& op : code)
+            if (!handlers[op.kind](*this, frame_, op)) break;
+        return effects_;
+    }
+    const Effects& run(std::span<const ir::ByteOp> code, std::array<uint32_t, 2> arguments) {
+        arguments_ = arguments;
+        return run(code);
+    }
+
+    // For the host, which may ask in the middle of an instruction.
+    Effects run_aside(const ir::Program& program, std::array<uint32_t, 2> arguments = {});
 
     InstructionRecord* record = nullptr; // takes the loads and stores
 
 private:
+    // Each returns whether to go on.
+    using Handler = bool (*)(Interpreter& self, uint8_t* frame, const ir::ByteOp& op);
+    template <size_t Kind>
+    static bool handle(Interpreter& self, uint8_t* frame, const ir::ByteOp& op);
+    static const std::array<Handler, ir::ByteOp::kinds> handlers;
+
+    template <class Word>
+    bool load(const ir::ByteOp& op, bool is_signed);
+    template <class Word>
+    bool store(const ir::ByteOp& op);
+    bool handle_rare(ir::Opcode opcode, unsigned bytes, const ir::ByteOp& op);
+    bool trap(pz_trap kind, uint32_t detail);
+
     System& system_;
-    std::vector<uint64_t> values_;
+    uint8_t* frame_;
+    Effects effects_;
+    ir::BytecodeCompiler compiler_;
+    std::array<uint32_t, 2> arguments_{};
     std::array<uint64_t, PZ_MAX_CALLBACK_VALUES> call_inputs_{}, call_outputs_{};
 };
 

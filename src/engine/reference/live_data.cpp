@@ -22,8 +22,7 @@ uint64_t LiveData::evaluate(const ir::Program& program, ir::ValueId value) const
 }
 
 bool LiveData::decide(Word bit, Question question) {
-    uint8_t& seen = next_->answers[size_t(question)][bit.handle];
-    if (seen < UINT8_MAX) ++seen;
+    next_->note_answer(question, bit.handle != 0);
     return bit.handle != 0;
 }
 

@@ -9,8 +9,8 @@ namespace pzsim {
 
 ReferenceEngine::ReferenceEngine(System& system)
     : system_(system), hart_(system.hart), pipeline_(system.spec.pipeline), interpreter_(system), data_(system),
-      poll_(system.spec.instructions.poll_program()) {
-    interpreter_.run(system.spec.instructions.reset_program());
+      poll_(interpreter_.compile(system.spec.instructions.poll_program())) {
+    interpreter_.run(interpreter_.compile(system.spec.instructions.reset_program()));
 }
 
 void ReferenceEngine::run(uint64_t limit) {
@@ -55,10 +55,11 @@ bool ReferenceEngine::step(uint64_t limit) {
 bool ReferenceEngine::execute(CachedInstruction& instruction) {
     const auto stack_pointer = [&] { return system_.general_register(system_.spec.core().stack_pointer); };
     const Address old_stack_pointer = instruction.stack_guard.empty() ? 0 : stack_pointer();
+    if (instruction.bytecode.empty()) instruction.bytecode = interpreter_.compile(instruction.program);
     const DelaySlot slot = hart_.pipeline.slot;
     const Effects effects = slot.is_open() && instruction.is_illegal_in_slot
                                 ? Effects{Trap{PZ_TRAP_ILLEGAL_INSTRUCTION, instruction.word}}
-                                : interpreter_.run(instruction.program);
+                                : interpreter_.run(instruction.bytecode);
     if (!instruction.stack_guard.empty()) system_.stack.note(old_stack_pointer, stack_pointer());
     if (effects.trap) {
         pipeline_.trap(hart_.pipeline, instruction.timing);
@@ -156,8 +157,8 @@ void ReferenceEngine::wait_for_port(uint64_t limit) {
 
 void ReferenceEngine::take_trap(Trap trap) {
     system_.guard.note_trap(trap.kind, trap.detail);
-    ir::Program& entry = trap_entries_[trap.kind];
-    if (entry.empty()) entry = system_.spec.instructions.trap_program(trap.kind);
+    ir::Bytecode& entry = trap_entries_[trap.kind];
+    if (entry.empty()) entry = interpreter_.compile(system_.spec.instructions.trap_program(trap.kind));
     const Effects effects = interpreter_.run(entry, {hart_.pc, trap.detail});
     hart_.pipeline.slot = {};
     if (!effects.jumped) return system_.stop(StopReason::Fault, describe_trap(system_, trap, hart_.pc));

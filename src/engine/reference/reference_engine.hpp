@@ -41,8 +41,8 @@ private:
     Interpreter interpreter_;
     LiveData data_;
     SpinSkipper spin_skipper_;
-    ir::Program poll_;
-    std::array<ir::Program, PZ_TRAP_COUNT> trap_entries_; // made when first needed
+    ir::Bytecode poll_;
+    std::array<ir::Bytecode, PZ_TRAP_COUNT> trap_entries_; // made when first needed
     RecordMaker records_{system_};
     profile::Ledger* ledger_ = nullptr;
 };

@@ -1,8 +1,9 @@
-// The data that translated code shares with the engine. It lies just before the state block.
+// The data that translated code shares with the engine. It lies just before the interpreter's frame.
 #pragma once
 
 #include "engine/jit/profile_state.hpp"
 #include "engine/jit/x86/host.hpp"
+#include "ir/bytecode.hpp"
 #include "machine/shadow_memory.hpp"
 
 #include <cstddef>
@@ -35,7 +36,7 @@ struct Context {
     uint32_t jump_index; // into `targets`, doubled
 };
 
-constexpr int32_t context_distance = int32_t(sizeof(Context) + ir::state_bytes); // below Memory::host()
+constexpr int32_t context_distance = int32_t(sizeof(Context) + ir::frame_bytes); // below Memory::host()
 
 inline Mem in_context(size_t offset, unsigned bytes) {
     return asmjit::x86::ptr(memory_base, int32_t(offset) - context_distance, bytes);
