@@ -22,6 +22,7 @@ if(PZSIM_JIT)
     jit/profile_counters.cpp
     jit/range_checker.cpp
     jit/region_builder.cpp
+    jit/reordering.cpp
     jit/x86/host_code.cpp
     jit/x86/lowering.cpp
     jit/x86/op_emitter.cpp

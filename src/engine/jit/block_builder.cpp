@@ -1,6 +1,7 @@
 #include "engine/jit/block_builder.hpp"
 
 #include "engine/jit/loops.hpp"
+#include "engine/jit/reordering.hpp"
 #include "ir/simplify.hpp"
 #include "machine/delay_slot.hpp"
 
@@ -9,6 +10,10 @@ namespace {
 
 // With one more instruction of the greatest length, a block's values still fit ValueId and the spill area.
 constexpr size_t max_block_ops = 3000;
+constexpr size_t host_registers = 11;
+constexpr size_t most_turns = 4;
+constexpr size_t max_unrolled_ops = 600;
+constexpr uint32_t least_turns = 6; // that a loop must make on average to be unrolled
 
 class BlockBuilder {
 public:
@@ -57,8 +62,14 @@ public:
         }
     }
 
-    void branch_off(const Node& node, const Edge& edge) {
-        leave(edge, &edge == &node.jump ? jump_.input[0] : optimiser_.negation(jump_.input[0]));
+    void branch_off(const Node& node, const Edge& edge) { leave(edge, condition_of(node, edge)); }
+    // In place of that, goes from the start of the block to `other` if the edge would be taken. Returns whether it can.
+    bool foresee(const Node& node, const Edge& edge, int other) {
+        const ValueId condition = condition_of(node, edge);
+        if (!is_known_at_start(block_.ops, condition)) return false;
+        const size_t exit = add_exit({Exit::Internal, block_.start, {}, other});
+        early_.push_back(optimiser_.add({Opcode::JumpIf, 32, 0, 1, {condition}, exit}));
+        return true;
     }
     void follow(const Edge& edge) {
         cost_.add(edge.cost);
@@ -69,11 +80,18 @@ public:
     void finish(const Edge& edge) {
         leave(edge, optimiser_.constant(1));
         block_.exits.back().is_rare = false;
-        checker_.finish();
+        for (const ValueId check : checker_.finish()) early_.push_back(check);
+        hoist(block_.ops, early_);
         optimiser_.finish();
+        join_wide_arithmetic(block_.ops);
+        relieve_registers(block_.ops, host_registers);
     }
 
 private:
+    ValueId condition_of(const Node& node, const Edge& edge) {
+        return &edge == &node.jump ? jump_.input[0] : optimiser_.negation(jump_.input[0]);
+    }
+
     size_t add_exit(const Exit& exit) {
         block_.exits.push_back(exit);
         return block_.exits.size() - 1;
@@ -95,47 +113,104 @@ private:
     Cost cost_;
     Tally tally_;
     std::vector<ValueId> values_; // of the present instruction's ops
+    std::vector<ValueId> early_;  // the tests that move to the start
     MicroOp jump_{};
     std::unordered_set<ValueId> tested_; // trap conditions that are known to be false
+};
+
+// A node of a block, with the edge that the block follows.
+struct Link {
+    const Node* node;
+    const Edge* main;
+    const Edge* side;
+};
+
+class RegionAssembler {
+public:
+    RegionAssembler(Graph& graph, PlainMemory& memory, const std::unordered_set<Address>& exact)
+        : graph_(graph), layout_(lay_out(graph)), memory_(memory), exact_(exact), block_of_(graph.nodes.size(), none) {}
+
+    Region assemble() {
+        layout_.predecessors[0].push_back(none); // the entry
+        BlockBuilder{blocks_.emplace_back(Block{graph_.entry}), memory_}.finish(graph_.start);
+        for (const int head : layout_.order) {
+            if (block_of_[head] != none) continue;
+            add_block(head);
+            if (path_.back().main->node == head) unroll(head);
+        }
+        for (Block& block : blocks_)
+            for (Exit& exit : block.exits)
+                if (exit.kind == Exit::Internal) exit.block = block_of_[exit.block];
+        return {std::move(blocks_), std::move(layout_.loops)};
+    }
+
+private:
+    void add_block(int head) {
+        Block& block = blocks_.emplace_back(Block{graph_.nodes[head].point});
+        block.loop = graph_.nodes[head].loop;
+        const auto stays_in_loop = [&](const Edge* edge) {
+            return edge->node != none && graph_.nodes[edge->node].loop == block.loop;
+        };
+        BlockBuilder builder{block, memory_};
+        path_.clear();
+        for (int at = head;;) {
+            const Node& node = graph_.nodes[at];
+            block_of_[at] = int(blocks_.size() - 1);
+            builder.add_node(node, exact_.contains(node.point.pc));
+
+            auto [main, side] = node.edges();
+            if (block.loop != none && stays_in_loop(side) && !stays_in_loop(main)) std::swap(main, side);
+            path_.push_back({&node, main, side});
+            if (side->exists) builder.branch_off(node, *side);
+            if (!stays_in_loop(main) || layout_.predecessors[main->node].size() > 1 || builder.is_full())
+                return builder.finish(*main);
+            builder.follow(*main);
+            at = main->node;
+        }
+    }
+
+    // Puts a block of several turns before a loop of one block, which is left for the last turns. They share their
+    // range checks and their count, and write only the last value of each register.
+    void unroll(int head) {
+        const Block& single = blocks_.back();
+        const size_t turns = std::min({most_turns, size_t(cycles_between_checks / single.exits.back().cost.cycles),
+                                       max_unrolled_ops / single.ops.size()});
+        const auto ends_soon = [](const Link& link) { return link.side->count > link.main->count / least_turns; };
+        if (turns < 2 || std::ranges::any_of(path_, ends_soon)) return;
+
+        const auto rest = int(block_of_.size()); // stands for that loop, as a node would
+        Block block{single.start};
+        block.loop = single.loop;
+        BlockBuilder builder{block, memory_};
+        for (size_t turn = 1; turn <= turns; ++turn) {
+            for (const auto& [node, main, side] : path_) {
+                builder.add_node(*node, exact_.contains(node->point.pc));
+                if (side->exists && (turn == turns || !builder.foresee(*node, *side, rest))) {
+                    if (turn < turns && side->count > 0) return;
+                    builder.branch_off(*node, *side);
+                }
+                turn == turns&& node == path_.back().node ? builder.finish(*main) : builder.follow(*main);
+            }
+        }
+        for (Exit& exit : blocks_.back().exits)
+            if (exit.block == head) exit.block = rest;
+        block_of_.push_back(int(blocks_.size()));
+        blocks_.insert(blocks_.end() - 1, std::move(block));
+    }
+
+    const Graph& graph_;
+    Layout layout_;
+    PlainMemory& memory_;
+    const std::unordered_set<Address>& exact_;
+    std::vector<Block> blocks_;
+    std::vector<int> block_of_; // each node
+    std::vector<Link> path_;    // of the last block
 };
 
 } // namespace
 
 Region build_blocks(Graph graph, PlainMemory& memory, const std::unordered_set<Address>& exact) {
-    Layout layout = lay_out(graph);
-    layout.predecessors[0].push_back(none); // the entry
-    Region region{{Block{graph.entry}}, std::move(layout.loops)};
-    BlockBuilder{region.blocks.back(), memory}.finish(graph.start);
-
-    std::vector<int> block_of(graph.nodes.size(), none);
-    for (const int head : layout.order) {
-        if (block_of[head] != none) continue;
-        Block& block = region.blocks.emplace_back(Block{graph.nodes[head].point});
-        block.loop = graph.nodes[head].loop;
-        BlockBuilder builder{block, memory};
-        for (int at = head;;) {
-            const Node& node = graph.nodes[at];
-            block_of[at] = int(region.blocks.size() - 1);
-            builder.add_node(node, exact.contains(node.point.pc));
-
-            auto [main, side] = node.edges();
-            const auto stays_in_loop = [&](const Edge* edge) {
-                return edge->node != none && graph.nodes[edge->node].loop == block.loop;
-            };
-            if (block.loop != none && stays_in_loop(side) && !stays_in_loop(main)) std::swap(main, side);
-            if (side->exists) builder.branch_off(node, *side);
-            if (!stays_in_loop(main) || layout.predecessors[main->node].size() > 1 || builder.is_full()) {
-                builder.finish(*main);
-                break;
-            }
-            builder.follow(*main);
-            at = main->node;
-        }
-    }
-    for (Block& block : region.blocks)
-        for (Exit& exit : block.exits)
-            if (exit.kind == Exit::Internal) exit.block = block_of[exit.block];
-    return region;
+    return RegionAssembler{graph, memory, exact}.assemble();
 }
 
 } // namespace pzsim::jit

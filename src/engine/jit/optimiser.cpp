@@ -63,8 +63,20 @@ std::optional<ValueId> Optimiser::rewrite(const MicroOp& op) {
     const auto number = op.input_count == 2 ? ir::constant_value(ops_, op.input[1]) : std::nullopt;
     switch (op.opcode) {
     case Opcode::Add:
+        // Each turn of an unrolled loop counts from the first.
+        if (const MicroOp inner = ops_[first]; number && inner.opcode == Opcode::Add && inner.bits == op.bits)
+            if (const auto earlier = ir::constant_value(ops_, inner.input[1]))
+                return add(
+                    {Opcode::Add, op.bits, 0, 2, {inner.input[0], constant((*earlier + *number) & all_ones(op.bits))}});
+        [[fallthrough]];
     case Opcode::Or:
     case Opcode::Xor: return as_rotation(op);
+    case Opcode::LessUnsigned:
+        // A difference exceeds its minuend just if it borrows.
+        if (const MicroOp other = ops_[op.input[1]];
+            other.opcode == Opcode::Subtract && other.bits == op.bits && other.input[0] == first)
+            return add({Opcode::LessUnsigned, op.bits, 0, 2, {first, other.input[1]}});
+        break;
     case Opcode::ShiftRight:
         if (number && shift_count(first, Opcode::ShiftLeft, op.bits) == number) {
             const ValueId source = ops_[first].input[0];

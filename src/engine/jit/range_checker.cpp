@@ -1,6 +1,6 @@
 #include "engine/jit/range_checker.hpp"
 
-#include <utility>
+#include "ir/simplify.hpp"
 
 namespace pzsim::jit {
 namespace {
@@ -31,6 +31,46 @@ RangeChecker::Distance RangeChecker::distance_of(ValueId value, unsigned depth) 
     return {value, 0, 0};
 }
 
+bool RangeChecker::add_terms(Sum& sum, ValueId value, uint64_t shift, unsigned depth) const {
+    const MicroOp& op = block_.ops[value];
+    const bool is_small = optimiser_.limit(value) <= widest_index;
+    if (op.opcode == Opcode::Constant) {
+        sum.offset += int64_t{int32_t(op.immediate)} << shift;
+        return true;
+    }
+    if (op.opcode == Opcode::Add && op.bits == 32 && depth > 0 && (is_small || !sum.root)) {
+        const Sum before = sum;
+        if (add_terms(sum, op.input[0], shift, depth - 1) && add_terms(sum, op.input[1], shift, depth - 1)) return true;
+        sum = before;
+    }
+    const auto count = op.opcode == Opcode::ShiftLeft ? ir::constant_value(block_.ops, op.input[1]) : std::nullopt;
+    if (is_small && count && *count <= 3 - shift) return add_terms(sum, op.input[0], shift + *count, depth);
+    std::optional<ValueId>& term = is_small ? sum.index : sum.root;
+    if (term) return false;
+    term = value;
+    if (is_small) sum.shift = shift;
+    return true;
+}
+
+bool RangeChecker::fold_address(MicroOp& access, const Distance& base) {
+    Sum sum;
+    if (is_exact_ || !add_terms(sum, access.input[0], 0, 3) || sum.root != base.root) return false;
+    if (sum.root ? std::abs(sum.offset) > widest_index : !sum.index || uint32_t(sum.offset) > uint32_t(base.most))
+        return false;
+    if (!sum.root) {
+        // Neighbouring tables share a pointer.
+        const auto address = uint32_t(sum.offset);
+        sum.offset = address % wrap_margin;
+        sum.root = optimiser_.constant(address - address % wrap_margin);
+    }
+    access.immediate = uint32_t(access.offset() + sum.offset);
+    access.input[0] = *sum.root;
+    if (!sum.index) return true;
+    const ValueId table = optimiser_.add({Opcode::Locate, 64, 0, 1, {*sum.root}});
+    access.input[0] = optimiser_.add({Opcode::Index, 64, 0, 2, {table, *sum.index}, sum.shift});
+    return true;
+}
+
 // Whether an access near a constant address needs no check.
 bool RangeChecker::is_plain(const Distance& base, const MicroOp& access) {
     const int64_t lowest_base = uint32_t(base.least);
@@ -56,7 +96,10 @@ void RangeChecker::begin_instruction(const ir::DecodedInstruction& instruction, 
 ValueId RangeChecker::add_access(MicroOp access, Address likely, const std::function<size_t()>& back_out) {
     const bool is_store = access.opcode == Opcode::Store;
     Distance base = distance_of(access.input[0], 8);
-    if (!base.root && !has_several_stores_ && is_plain(base, access)) return optimiser_.add(access);
+    if (!base.root && !has_several_stores_ && is_plain(base, access)) {
+        fold_address(access, base);
+        return optimiser_.add(access);
+    }
     if (!base.root) base.root = optimiser_.constant(0);
 
     const int64_t least = base.least + access.offset();
@@ -82,8 +125,9 @@ ValueId RangeChecker::add_access(MicroOp access, Address likely, const std::func
     Group& group = groups_[index];
     group.least = std::min(group.least, least);
     group.end = std::max(group.end, end);
-    group.least_base = std::min(group.least_base, base.least);
-    group.most_base = std::max(group.most_base, base.most);
+    const bool uses_root = fold_address(access, base);
+    group.least_base = std::min(group.least_base, uses_root ? std::min<int64_t>(0, base.least) : base.least);
+    group.most_base = std::max(group.most_base, uses_root ? std::max<int64_t>(0, base.most) : base.most);
     RangeCheck& check = block_.checks[index];
     check.has_store |= is_store;
     check.is_wider_than_needed |= index < first_group_of_instruction_ || base.least != base.most;
@@ -98,24 +142,7 @@ bool RangeChecker::can_check_at_start(ValueId root, Address likely) const {
            memory_.readable.contains(AddressRange::at(likely, 1)) && std::ranges::all_of(block_.exits, &Exit::is_rare);
 }
 
-void RangeChecker::move_checks_to_start() {
-    constexpr ValueId unmoved = UINT16_MAX;
-    const ir::Program old = std::exchange(block_.ops, {});
-    std::vector<ValueId> new_id(old.size(), unmoved);
-    const auto append = [&](size_t value) {
-        if (new_id[value] != unmoved) return;
-        new_id[value] = ValueId(block_.ops.size());
-        for (ValueId& input : block_.ops.emplace_back(old[value]).inputs()) input = new_id[input];
-    };
-    for (const ValueId check : early_checks_) {
-        append(old[check].input[0]);
-        append(check);
-    }
-    for (size_t value = 0; value < old.size(); ++value) append(value);
-}
-
-void RangeChecker::finish() {
-    if (!early_checks_.empty()) move_checks_to_start();
+std::vector<ValueId> RangeChecker::finish() {
     for (size_t n = 0; n < groups_.size(); ++n) {
         const Group& group = groups_[n];
         RangeCheck& check = block_.checks[n];
@@ -129,6 +156,7 @@ void RangeChecker::finish() {
                                      int64_t(address_space_bytes) + group.least - group.most_base);
         if (begin < end) check.expected = {uint64_t(begin), uint64_t(end)};
     }
+    return early_checks_;
 }
 
 } // namespace pzsim::jit

@@ -30,13 +30,20 @@ public:
     ValueId add_access(MicroOp access, Address likely, const std::function<size_t()>& back_out);
     // The accesses of an exact instruction share a check with no other's, and it covers no more than they touch.
     void begin_instruction(const ir::DecodedInstruction& instruction, bool is_exact);
-    void finish();
+    // Returns the checks that belong at the start of the block.
+    std::vector<ValueId> finish();
 
 private:
     // A value is root + some number in [least, most], modulo 2^32.
     struct Distance {
         std::optional<ValueId> root;
         int64_t least, most;
+    };
+    // A value is root + (index << shift) + offset, where the index is small.
+    struct Sum {
+        std::optional<ValueId> root{}, index{};
+        uint64_t shift = 0;
+        int64_t offset = 0;
     };
     struct Group {
         ValueId root;
@@ -47,8 +54,10 @@ private:
     };
 
     Distance distance_of(ValueId value, unsigned depth) const;
+    bool add_terms(Sum& sum, ValueId value, uint64_t shift, unsigned depth) const;
+    // Lets the host's addressing do the additions, if they can't wrap around. Returns whether it does.
+    bool fold_address(MicroOp& access, const Distance& base);
     bool can_check_at_start(ValueId root, Address likely) const;
-    void move_checks_to_start();
     bool is_plain(const Distance& base, const MicroOp& access);
 
     Block& block_;

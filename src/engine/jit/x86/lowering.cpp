@@ -80,6 +80,7 @@ private:
             };
             switch (op.opcode) {
             case Opcode::Store: last_store = n; break;
+            case Opcode::Index: plans_[n].is_fused = true; break;
             case Opcode::JumpIf: fuse_condition(a); break;
             case Opcode::Select: fuse_condition(c); break;
             case Opcode::AddWithCarry:
@@ -116,18 +117,23 @@ private:
         }
     }
 
+    void use_inputs(const MicroOp& op, ValueId position) {
+        for (const ValueId input : op.inputs()) {
+            if (plans_[input].is_fused) {
+                use_inputs(ops_[input], position);
+            } else {
+                plans_[input].uses.push_back(position);
+                plans_[input].last_use = position;
+            }
+        }
+    }
+
     void record_uses() {
         for (const auto& [slot, value] : held_) plans_[value].hint = int8_t(block_.convention.find(slot)->host);
         for (size_t n = 0; n < result_.length; ++n) {
             const MicroOp& op = ops_[n];
             if (plans_[n].is_fused) continue;
-            for (const ValueId input : op.inputs()) {
-                for (const ValueId value : plans_[input].is_fused ? std::as_const(ops_[input]).inputs()
-                                                                  : std::span<const ValueId>{&input, 1}) {
-                    plans_[value].uses.push_back(ValueId(n));
-                    plans_[value].last_use = ValueId(n);
-                }
-            }
+            use_inputs(op, ValueId(n));
             if (op.opcode == Opcode::Write && plans_[n].is_stored_at_once) held_.erase(Slot::of(op));
             if (op.opcode == Opcode::Write && !plans_[n].is_stored_at_once) held_[Slot::of(op)] = op.input[0];
             if (ir::may_leave(op.opcode))

@@ -14,8 +14,9 @@ bool is(const Operand& operand, const Gp& host) {
 }
 
 bool mentions(const Operand& operand, const Gp& host) {
-    return is(operand, host) ||
-           (operand.isMem() && operand.as<Mem>().hasIndex() && operand.as<Mem>().indexId() == host.id());
+    if (!operand.isMem()) return is(operand, host);
+    const Mem& memory = operand.as<Mem>();
+    return memory.baseId() == host.id() || (memory.hasIndex() && memory.indexId() == host.id());
 }
 
 CondCode condition_of(Opcode comparison) {
@@ -59,6 +60,7 @@ void OpEmitter::emit(size_t position) {
     case Opcode::CountLeadingZeros: return unary(Inst::kIdLzcnt, op, op.bits, op.bits);
     case Opcode::SignExtend: return unary(Inst::kIdMovsxd, op, 32, 64);
     case Opcode::Truncate: return unary(Inst::kIdMov, op, 32, 32);
+    case Opcode::Locate: return locate(op);
     case Opcode::Write: return registers_.write(Slot::of(op), op.input[0], plan.is_stored_at_once);
     case Opcode::ReadTable:
     case Opcode::Load:
@@ -82,10 +84,20 @@ const MicroOp* OpEmitter::fused(ValueId value) const {
 
 Mem OpEmitter::address(const MicroOp& access) {
     if (ir::is_table_access(access.opcode)) return table_entry(access);
+    if (const MicroOp* sum = fused(access.input[0])) {
+        const Gp table = registers_.in_register(sum->input[0]);
+        return ptr(table, registers_.in_register(sum->input[1]), uint32_t(sum->immediate), access.offset(),
+                   access.bytes);
+    }
     const Gp index = registers_.in_register(access.input[0]);
     if (ir::is_memory_access(access.opcode)) return ptr(memory_base, index, 0, access.offset(), access.bytes);
     a_.mov(scratch, in_context(offsetof(Context, planes) + 8 * access.plane(), 8));
     return ptr(scratch, index, 0, access.offset(), access.bytes);
+}
+
+void OpEmitter::locate(const MicroOp& op) {
+    const Gp address = registers_.in_register(op.input[0]);
+    a_.lea(registers_.define(64), ptr(memory_base, address));
 }
 
 Mem OpEmitter::table_entry(const MicroOp& access) {

@@ -18,6 +18,7 @@ private:
     std::optional<uint64_t> number(ValueId value) const;
     const MicroOp* fused(ValueId value) const;
     Mem address(const MicroOp& access);
+    void locate(const MicroOp& op);
     Mem table_entry(const MicroOp& access);
     Operand second_operand(const MicroOp& op);
     void move(const Gp& target, const Operand& source);
