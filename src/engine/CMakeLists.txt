@@ -23,6 +23,8 @@ if(PZSIM_JIT)
     jit/range_checker.cpp
     jit/region_builder.cpp
     jit/reordering.cpp
+    jit/stepper.cpp
+    jit/steps.cpp
     jit/x86/host_code.cpp
     jit/x86/lowering.cpp
     jit/x86/op_emitter.cpp

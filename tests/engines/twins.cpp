@@ -1,5 +1,7 @@
 #include "engines/twins.hpp"
 
+#include "engine/jit/jit_engine.hpp"
+
 #include <fmt/core.h>
 
 namespace pzsim::test {
@@ -27,6 +29,11 @@ Twins::Twins(const MachineSpec& spec, uint64_t seed)
         set_if_present("evbar", dice_.pick(code_.addresses) - 0x600);
         set_if_present("owns_vectors", 1);
     }
+}
+
+std::unique_ptr<ExecutionEngine> Twins::make_eager_jit(System& system, Dice& dice) {
+    return std::make_unique<jit::JitEngine>(system, jit::Tuning{.hot_visits = dice.pick(std::array{8U, 40U}),
+                                                                .spacing = dice.pick(std::array{24, 256, 256})});
 }
 
 void Twins::for_both(const std::function<void(System&)>& change) {

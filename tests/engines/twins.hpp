@@ -33,6 +33,7 @@ public:
     uint64_t interpreted_instructions();
 
 private:
+    static std::unique_ptr<ExecutionEngine> make_eager_jit(System& system, Dice& dice);
     std::string difference_in_time() const;
     std::string difference_in_profiles() const;
     std::string difference_in_registers(uint32_t distance, bool skip_secret) const;
@@ -50,7 +51,7 @@ private:
     System reference_{spec_};
     System jit_{spec_};
     std::unique_ptr<ExecutionEngine> reference_engine_ = make_engine(Engine::Reference, reference_);
-    std::unique_ptr<ExecutionEngine> jit_engine_ = make_engine(Engine::Jit, jit_);
+    std::unique_ptr<ExecutionEngine> jit_engine_ = make_eager_jit(jit_, dice_);
     std::array<std::vector<uint64_t>, 2> probe_cycles_;
     std::array<std::optional<secrets::Tracker>, 2> trackers_;
     std::array<std::optional<profile::Ledger>, 2> ledgers_;

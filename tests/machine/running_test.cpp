@@ -133,7 +133,7 @@ struct JitRun {
 JitRun run_on_jit(const Guest& guest, size_t cache_bytes) {
     const MachineSpec spec = read_machine_spec(MachineConfig::preset_text("zone"), "zone", {});
     System system{spec};
-    jit::JitEngine engine{system, cache_bytes};
+    jit::JitEngine engine{system, {.cache_bytes = cache_bytes, .hot_visits = 64}};
     load_program(system, ElfImage{"guest", read_file(guest.elf())});
     engine.run(never);
     return {engine.translated_regions(), system.hart.cycles, system.end->status};

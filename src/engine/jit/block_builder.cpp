@@ -75,7 +75,9 @@ public:
         cost_.add(edge.cost);
         tally_.add(edge.tally);
     }
-    bool is_full() const { return cost_.cycles >= cycles_between_checks || block_.ops.size() >= max_block_ops; }
+    bool is_full(int32_t most_cycles) const {
+        return cost_.cycles >= most_cycles || block_.ops.size() >= max_block_ops;
+    }
 
     void finish(const Edge& edge) {
         leave(edge, optimiser_.constant(1));
@@ -127,8 +129,9 @@ struct Link {
 
 class RegionAssembler {
 public:
-    RegionAssembler(Graph& graph, PlainMemory& memory, const std::unordered_set<Address>& exact)
-        : graph_(graph), layout_(lay_out(graph)), memory_(memory), exact_(exact), block_of_(graph.nodes.size(), none) {}
+    RegionAssembler(Graph& graph, PlainMemory& memory, const std::unordered_set<Address>& exact, int32_t spacing)
+        : graph_(graph), layout_(lay_out(graph)), memory_(memory), exact_(exact), spacing_(spacing),
+          block_of_(graph.nodes.size(), none) {}
 
     Region assemble() {
         layout_.predecessors[0].push_back(none); // the entry
@@ -148,6 +151,7 @@ private:
     void add_block(int head) {
         Block& block = blocks_.emplace_back(Block{graph_.nodes[head].point});
         block.loop = graph_.nodes[head].loop;
+        block.follows_answer = graph_.nodes[head].follows_answer;
         const auto stays_in_loop = [&](const Edge* edge) {
             return edge->node != none && graph_.nodes[edge->node].loop == block.loop;
         };
@@ -162,7 +166,7 @@ private:
             if (block.loop != none && stays_in_loop(side) && !stays_in_loop(main)) std::swap(main, side);
             path_.push_back({&node, main, side});
             if (side->exists) builder.branch_off(node, *side);
-            if (!stays_in_loop(main) || layout_.predecessors[main->node].size() > 1 || builder.is_full())
+            if (!stays_in_loop(main) || layout_.predecessors[main->node].size() > 1 || builder.is_full(spacing_))
                 return builder.finish(*main);
             builder.follow(*main);
             at = main->node;
@@ -173,14 +177,15 @@ private:
     // range checks and their count, and write only the last value of each register.
     void unroll(int head) {
         const Block& single = blocks_.back();
-        const size_t turns = std::min({most_turns, size_t(cycles_between_checks / single.exits.back().cost.cycles),
-                                       max_unrolled_ops / single.ops.size()});
+        const size_t turns = std::min(
+            {most_turns, size_t(spacing_ / single.exits.back().cost.cycles), max_unrolled_ops / single.ops.size()});
         const auto ends_soon = [](const Link& link) { return link.side->count > link.main->count / least_turns; };
         if (turns < 2 || std::ranges::any_of(path_, ends_soon)) return;
 
         const auto rest = int(block_of_.size()); // stands for that loop, as a node would
         Block block{single.start};
         block.loop = single.loop;
+        block.follows_answer = single.follows_answer;
         BlockBuilder builder{block, memory_};
         for (size_t turn = 1; turn <= turns; ++turn) {
             for (const auto& [node, main, side] : path_) {
@@ -202,6 +207,7 @@ private:
     Layout layout_;
     PlainMemory& memory_;
     const std::unordered_set<Address>& exact_;
+    int32_t spacing_;
     std::vector<Block> blocks_;
     std::vector<int> block_of_; // each node
     std::vector<Link> path_;    // of the last block
@@ -209,8 +215,8 @@ private:
 
 } // namespace
 
-Region build_blocks(Graph graph, PlainMemory& memory, const std::unordered_set<Address>& exact) {
-    return RegionAssembler{graph, memory, exact}.assemble();
+Region build_blocks(Graph graph, PlainMemory& memory, const std::unordered_set<Address>& exact, int32_t spacing) {
+    return RegionAssembler{graph, memory, exact, spacing}.assemble();
 }
 
 } // namespace pzsim::jit

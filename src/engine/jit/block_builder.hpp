@@ -8,10 +8,8 @@
 
 namespace pzsim::jit {
 
-// Translated code looks at its budget of cycles about this often, at the least.
-constexpr int32_t cycles_between_checks = 256;
-
-// `exact` lists the instructions whose shared range checks have failed too often.
-Region build_blocks(Graph graph, PlainMemory& memory, const std::unordered_set<Address>& exact);
+// `exact` lists the instructions whose shared range checks have failed too often. A block ends after about `spacing`
+// cycles.
+Region build_blocks(Graph graph, PlainMemory& memory, const std::unordered_set<Address>& exact, int32_t spacing);
 
 } // namespace pzsim::jit

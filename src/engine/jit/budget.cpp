@@ -1,11 +1,9 @@
 #include "engine/jit/budget.hpp"
 
-#include "engine/jit/block_builder.hpp"
-
 namespace pzsim::jit {
 namespace {
 
-void place_checks(std::vector<Block>& blocks) {
+void place_checks(std::vector<Block>& blocks, int32_t spacing) {
     blocks[0].checks_budget = true;
     for (size_t n = 0; n < blocks.size(); ++n)
         for (const Exit& exit : blocks[n].exits)
@@ -13,7 +11,7 @@ void place_checks(std::vector<Block>& blocks) {
 
     std::vector<int32_t> since_check(blocks.size());
     for (size_t n = 0; n < blocks.size(); ++n) {
-        blocks[n].checks_budget |= since_check[n] >= cycles_between_checks;
+        blocks[n].checks_budget |= since_check[n] >= spacing;
         const int32_t before = blocks[n].checks_budget ? 0 : since_check[n];
         for (const Exit& exit : blocks[n].exits)
             if (exit.kind == Exit::Internal)
@@ -35,9 +33,9 @@ std::vector<int32_t> horizons(const std::vector<Block>& blocks) {
 
 } // namespace
 
-void plan_budget(Region& region) {
+void plan_budget(Region& region, int32_t spacing) {
     std::vector<Block>& blocks = region.blocks;
-    place_checks(blocks);
+    place_checks(blocks, spacing);
     const std::vector<int32_t> horizon = horizons(blocks);
 
     std::vector<bool> is_reached(blocks.size());

@@ -9,6 +9,7 @@
 namespace pzsim::jit {
 
 // Sets `checks_budget` and `owed` of every block.
-void plan_budget(Region& region);
+// There is a test in each loop, and about every `spacing` cycles.
+void plan_budget(Region& region, int32_t spacing);
 
 } // namespace pzsim::jit

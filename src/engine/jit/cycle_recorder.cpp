@@ -69,6 +69,7 @@ std::optional<bool> CycleRecorder::answer_about(ValueId value) const {
 }
 
 ir::Program CycleRecorder::program() const {
+    if (!open_question_ && !writes_tables_) return {};
     ir::Program ops = ops_;
     if (open_question_) {
         for (MicroOp& op : ops)
@@ -77,6 +78,26 @@ ir::Program CycleRecorder::program() const {
     }
     ir::remove_dead_ops(ops);
     return ops;
+}
+
+RecordedCycle record_cycle(const Pipeline& pipeline, CodeCache& code, const CachedInstruction& next,
+                           PipelineState& state, const Answers& answers) {
+    CycleRecorder recorder{code, next, answers};
+    const Stall cause = pipeline.tick(state, next.timing, recorder);
+    if (recorder.is_too_long()) return {RecordedCycle::TooLong};
+    if (recorder.met_undecoded_code()) return {RecordedCycle::Undecoded};
+
+    const std::optional<Question> question = recorder.open_question();
+    RecordedCycle cycle{question                   ? RecordedCycle::Asks
+                        : cause == Stall::None     ? RecordedCycle::Executes
+                        : recorder.writes_tables() ? RecordedCycle::WritesTables
+                                                   : RecordedCycle::Waits,
+                        recorder.take_events(), recorder.program(), question.value_or(Question::End)};
+    cycle.cost.cycles = 1;
+    if (cause != Stall::None) ++cycle.cost.counts[size_t(cause)];
+    if (next.timing.flow != InstructionTiming::Flow::Onward)
+        cycle.jumps = recorder.answer_about(next.timing.jump_condition);
+    return cycle;
 }
 
 } // namespace pzsim::jit

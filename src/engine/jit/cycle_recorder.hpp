@@ -58,4 +58,24 @@ private:
     bool met_undecoded_code_ = false;
 };
 
+struct RecordedCycle {
+    enum Outcome : uint8_t {
+        Waits,
+        WritesTables, // and waits
+        Executes,
+        Asks,      // and has no effect yet
+        Undecoded, // these two are void
+        TooLong
+    };
+    Outcome outcome;
+    Cost cost{};
+    ir::Program program{}; // see CycleRecorder::program()
+    Question question{};
+    std::optional<bool> jumps{}; // if the answers settle that
+};
+
+// Advances `state` by a cycle.
+RecordedCycle record_cycle(const Pipeline& pipeline, CodeCache& code, const CachedInstruction& next,
+                           PipelineState& state, const Answers& answers);
+
 } // namespace pzsim::jit

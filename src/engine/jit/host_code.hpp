@@ -8,6 +8,12 @@ namespace pzsim::jit {
 
 using Code = const uint8_t*;
 
+// A way into translated code.
+struct Entrance {
+    Code code = nullptr;
+    uint32_t horizon = 0; // with a smaller budget, it would leave at once
+};
+
 // A way out of translated code.
 struct Departure {
     enum Reason : uint8_t {
@@ -35,7 +41,8 @@ public:
 
     // If so, replace this object with a new one.
     bool is_full(size_t cache_bytes) const;
-    Code translate(const Region& region);
+    // Gives an entrance for each block. The first has code, and so may those that test the budget.
+    std::vector<Entrance> translate(const Region& region);
     // From now on, direct jumps to the point go to the code.
     void link(Point point, Code code);
     // And so do indirect jumps, until another target takes its place.

@@ -7,44 +7,165 @@
 namespace pzsim::jit {
 namespace {
 
-// Translating an instruction takes about as long as interpreting it this often, in all.
-constexpr uint32_t warm_executions = 8;
-constexpr uint32_t hot_visits = 64;
-constexpr size_t max_entries_at_an_address = 16;
 constexpr size_t max_domains = 256;
 constexpr uint32_t tolerated_check_failures = 200;
 // Once surprises have cost about as much as translating did, all is translated afresh from what they taught.
 constexpr size_t surprises_per_node = 4;
 constexpr uint64_t largest_budget = 1 << 30; // the stall counts have 32 bits
 
+// The cycles around an exact stop are stepped. Where stops are frequent, closer budget tests repay their cost.
+constexpr int32_t close_spacing = 24;
+constexpr uint64_t stops_to_judge_by = 1000;
+constexpr uint64_t cycles_between_frequent_stops = 20'000;
+
 } // namespace
 
-JitEngine::JitEngine(System& system, size_t cache_bytes)
+JitEngine::Translations::Translations(JitEngine& engine)
+    : steps(engine.system_.spec.pipeline, engine.system_.code, states),
+      stepper(engine.system_, engine.reference_, steps, states,
+              engine.tuning_.hot_visits / (engine.ledger() != nullptr ? 4 : 1)) {
+    if (engine.ledger() != nullptr) counters.emplace(*engine.ledger());
+}
+
+JitEngine::JitEngine(System& system, Tuning tuning)
     : system_(system), hart_(system.hart), reference_(system), standard_(standard_convention(system.spec.instructions)),
-      cache_bytes_(cache_bytes) {
+      tuning_(tuning) {
     drop_translations();
 }
 
-void JitEngine::run(uint64_t limit) {
+// With a budget of one horizon more, translated code passes the goal before a test fails. The next quantum enters it
+// again just there, so nothing is stepped.
+void JitEngine::run_quantum(uint64_t goal) {
+    run(goal, goal + std::min({longest_horizon_, Machine::max_overshoot, never - goal}));
+}
+
+void JitEngine::run(uint64_t goal, uint64_t limit) {
     const profile::Ledger::Run run{ledger()};
-    // The reference engine goes first, so that a run which resumes in the middle of a block makes no entry there.
-    while (!system_.end && hart_.cycles < limit) {
-        reference_.run_to_jump(limit);
-        if (may_run_translated()) run_translated(limit, limit);
+    for (bool has_jumped = false; !system_.end && hart_.cycles < goal;) {
+        if (hart_.cycles < system_.next_event && !hart_.idle && !system_.on_retirement)
+            run_warm(goal, limit, has_jumped);
+        if (!system_.end && hart_.cycles < goal) has_jumped = !reference_.step(goal);
     }
 }
 
-// With a budget of one horizon more, translated code passes the goal before a test fails. The next quantum enters it
-// again just there, so the reference engine runs nothing.
-void JitEngine::run_quantum(uint64_t goal) {
-    const profile::Ledger::Run run{ledger()};
-    const uint64_t limit = goal + std::min({longest_horizon_, Machine::max_overshoot, never - goal});
-    for (bool resumes = hart_.cycles == quantum_left_at_; !system_.end && hart_.cycles < goal; resumes = false) {
-        if (!resumes) reference_.run_to_jump(goal);
-        if (hart_.cycles >= goal || !may_run_translated()) continue;
-        run_translated(goal, limit, resumes);
-        quantum_left_at_ = hart_.cycles >= goal ? hart_.cycles : never;
+void JitEngine::run_warm(uint64_t goal, uint64_t limit, bool has_jumped) {
+    if (translations_->counters && !has_jumped) return;
+    drop_stale_translations();
+    Stepper& stepper = translations_->stepper;
+    Step* step = stepper.find();
+    if (step == nullptr) return;
+    // The return from an interrupt may go anywhere.
+    step->is_entry |= has_jumped && (step->instruction->translations == 0 || translations_->counters);
+    bool is_due = step->is_entry && !system_.host.wants_records() && stepper.is_due(*step, limit);
+    while (step != nullptr) {
+        if (is_due) {
+            std::tie(step, is_due) = run_translated(*step, goal, limit);
+        } else if (translations_->counters) {
+            return; // the stepper keeps no profile
+        } else {
+            step = stepper.run(*step, goal, limit);
+            is_due = true;
+        }
     }
+}
+
+std::pair<Step*, bool> JitEngine::run_translated(Step& entry, uint64_t goal, uint64_t limit) {
+    Translations& translations = *translations_;
+    if (entry.entrance.code == nullptr || hart_.cycles >= goal ||
+        domain_->watch_version != system_.memory.watch_version()) {
+        translations.stepper.stand_at(entry);
+        if (entry.entrance.code == nullptr) translate(entry);
+        return {};
+    }
+    limit = std::min(limit, system_.next_event);
+    const auto budget = int32_t(std::min(limit - hart_.cycles, largest_budget));
+    const Departure departure = translations.counters
+                                    ? translations.counters->run(*translations.host, entry.entrance.code, budget)
+                                    : translations.host->run(entry.entrance.code, budget);
+    count(departure.cost);
+    Step* const next = translations.stepper.move_to(departure.point);
+    if (translations.counters) translations.counters->arrive();
+    if (departure.reason <= Departure::IndirectJump) return arrive(departure, next, goal, limit);
+    if (hart_.cycles >= goal) return {};
+    if (!calls_for_new_code(departure, limit)) return {next, false};
+    drop_translations();
+    return {};
+}
+
+std::pair<Step*, bool> JitEngine::arrive(const Departure& departure, Step* next, uint64_t goal, uint64_t limit) {
+    const bool is_probed = next != nullptr ? next->instruction->probed : system_.code.at(hart_.pc).probed;
+    if (is_probed && system_.on_probe) system_.on_probe();
+    if (next == nullptr || system_.end || system_.code.has_stale_translations()) return {};
+    next->is_entry = true;
+    next->heat += Stepper::full_heat;
+    // Every way to a probe leads through this engine.
+    if (const Code code = next->entrance.code; code != nullptr && !is_probed) {
+        HostCode& host = *translations_->host;
+        departure.reason == Departure::Jump ? host.link(departure.point, code) : host.add_target(departure.point, code);
+    }
+    return {next, hart_.cycles < goal && translations_->stepper.is_due(*next, limit)};
+}
+
+bool JitEngine::calls_for_new_code(const Departure& departure, uint64_t limit) {
+    Translations& translations = *translations_;
+    if (departure.reason == Departure::Surprise) return --translations.tolerated_surprises == 0;
+    if (departure.reason == Departure::WideCheck) {
+        if (++translations.wide_check_failures[departure.checked] < tolerated_check_failures) return false;
+        exact_.insert(departure.checked);
+        return true;
+    }
+    const bool is_near_stop = limit - hart_.cycles < longest_horizon_;
+    if (!is_near_stop || tuning_.spacing <= close_spacing || ++stops_ % stops_to_judge_by != 0) return false;
+    const uint64_t cycles = hart_.cycles - std::exchange(judged_at_, hart_.cycles);
+    if (cycles > stops_to_judge_by * cycles_between_frequent_stops) return false;
+    tuning_.spacing = close_spacing;
+    return true;
+}
+
+void JitEngine::count(const Cost& cost) {
+    int32_t retired = cost.cycles;
+#pragma GCC unroll 32
+    for (size_t n = 0; n < counter_count; ++n) {
+        hart_.counts[n] += uint64_t(cost.counts[n]);
+        if (n < stall_count) retired -= cost.counts[n];
+    }
+    hart_.cycles += uint64_t(cost.cycles);
+    hart_.instructions += uint64_t(retired);
+}
+
+void JitEngine::translate(Step& entry) {
+    entry.heat = 0;
+    if (entry.kind == Step::Reference) return;
+    drop_stale_translations();
+    Translations& translations = *translations_;
+    if (!translations.host) {
+        translations.host = std::make_unique<HostCode>(system_.memory, standard_);
+        translations.host->set_plain_memory(domain_->memory);
+    }
+    if (translations.host->is_full(tuning_.cache_bytes) || (translations.counters && translations.counters->is_full()))
+        return drop_translations();
+    const Point point{hart_.pc, translations.states.id_of(hart_.pipeline)};
+    Graph graph = explore(system_.spec, system_.code, translations.states, point, ledger());
+    if (graph.nodes.empty()) return;
+    translations.tolerated_surprises += surprises_per_node * graph.nodes.size();
+    Region region = build_blocks(std::move(graph), domain_->memory, exact_, tuning_.spacing);
+    choose_conventions(region, standard_);
+    plan_budget(region, tuning_.spacing);
+    if (translations.counters) translations.counters->add(region);
+    const std::vector<Entrance> entrances = translations.host->translate(region);
+    ++translated_regions_;
+
+    // Of two blocks at one point, the earlier leads to the other.
+    for (size_t n = entrances.size(); n-- > 0;) {
+        const Point start = region.blocks[n].start;
+        Step* step =
+            entrances[n].code == nullptr ? nullptr : translations.steps.at(*system_.code.find(start.pc), start.state);
+        if (step == nullptr) continue;
+        step->is_entry = true;
+        step->entrance = entrances[n];
+        longest_horizon_ = std::max<uint64_t>(longest_horizon_, entrances[n].horizon);
+    }
+    if (!system_.code.find(point.pc)->probed) translations.host->link(point, entrances[0].code);
 }
 
 void JitEngine::set_ledger(profile::Ledger* ledger) {
@@ -56,113 +177,20 @@ void JitEngine::flush_ledger() {
     if (translations_->counters) translations_->counters->flush();
 }
 
-void JitEngine::run_translated(uint64_t goal, uint64_t limit, bool resumes) {
-    limit = std::min(limit, system_.next_event);
-    goal = std::min(goal, limit);
-    for (bool came_indirectly = false; hart_.cycles < goal && !system_.end;) {
-        drop_stale_translations();
-        const Code code = std::exchange(resumes, false) ? find_code_to_resume() : find_code();
-        if (code == nullptr) return;
-        Translations& translations = *translations_;
-        if (came_indirectly && !system_.code.at(hart_.pc).probed)
-            translations.host->add_target({hart_.pc, translations.states.id_of(hart_.pipeline)}, code);
-
-        const auto budget = int32_t(std::min(limit - hart_.cycles, largest_budget));
-        const Departure departure = translations.counters ? translations.counters->run(*translations.host, code, budget)
-                                                          : translations.host->run(code, budget);
-        apply(departure);
-        if (translations.counters) translations.counters->arrive();
-        if (departure.reason == Departure::WideCheck &&
-            ++translations.wide_check_failures[departure.checked] == tolerated_check_failures) {
-            exact_.insert(departure.checked);
-            drop_translations();
-        }
-        if (departure.reason == Departure::Surprise && --translations.tolerated_surprises == 0) drop_translations();
-        came_indirectly = departure.reason == Departure::IndirectJump;
-        if (!came_indirectly && departure.reason != Departure::Jump) return;
-        if (system_.on_probe && system_.code.at(hart_.pc).probed) system_.on_probe();
-    }
-}
-
-void JitEngine::apply(const Departure& departure) {
-    hart_.pc = departure.point.pc;
-    // GCC would make an assignment a string instruction, which is slow to start.
-    std::memmove(&hart_.pipeline, &translations_->states[departure.point.state], sizeof hart_.pipeline);
-    translations_->left_at = departure.point;
-    int32_t retired = departure.cost.cycles;
-#pragma GCC unroll 32
-    for (size_t n = 0; n < counter_count; ++n) {
-        const int32_t count = departure.cost.counts[n];
-        hart_.counts[n] += uint64_t(count);
-        if (n < stall_count) retired -= count;
-    }
-    hart_.cycles += uint64_t(departure.cost.cycles);
-    hart_.instructions += uint64_t(retired);
-}
-
-Code JitEngine::find_code() {
-    const CachedInstruction& first = system_.code.at(hart_.pc);
-    if (first.needs_reference || first.executions < warm_executions) return nullptr;
-    if (translations_->host && translations_->host->is_full(cache_bytes_)) drop_translations();
-    if (translations_->counters && translations_->counters->is_full()) drop_translations();
-
-    StateTable& states = translations_->states;
-    std::vector<Entry>& entries = domain_->entries[hart_.pc];
-    auto entry = std::ranges::find_if(entries, [&](const Entry& e) { return states[e.state] == hart_.pipeline; });
-    if (entry == entries.end()) {
-        if (entries.size() == max_entries_at_an_address) return nullptr;
-        entry = entries.insert(entry, {states.id_of(hart_.pipeline)});
-    }
-    if (entry->code == nullptr && ++entry->visits >= hot_visits)
-        entry->code = translate({hart_.pc, entry->state}, first);
-    return entry->code;
-}
-
-Code JitEngine::find_code_to_resume() {
-    Translations& translations = *translations_;
-    const std::optional<Point> point = translations.left_at;
-    if (!point || point->pc != hart_.pc || translations.states[point->state] != hart_.pipeline) return find_code();
-    KnownCode& known = translations.resumptions[(point->pc / 2 ^ point->state) % translations.resumptions.size()];
-    if (known.code != nullptr && known.point.pc == point->pc && known.point.state == point->state) return known.code;
-    const Code code = find_code();
-    if (translations_->left_at) known = {*point, code}; // unless that has dropped the translations
-    return code;
-}
-
-Code JitEngine::translate(Point point, const CachedInstruction& first) {
-    Translations& translations = *translations_;
-    if (!translations.host) {
-        translations.host = std::make_unique<HostCode>(system_.memory, standard_);
-        translations.host->set_plain_memory(domain_->memory);
-    }
-    Graph graph = explore(system_.spec, system_.code, translations.states, point, ledger());
-    if (graph.nodes.empty()) return nullptr;
-    translations.tolerated_surprises += surprises_per_node * graph.nodes.size();
-    Region region = build_blocks(std::move(graph), domain_->memory, exact_);
-    choose_conventions(region, standard_);
-    plan_budget(region);
-    if (translations.counters) translations.counters->add(region);
-    for (const Block& block : region.blocks)
-        if (block.checks_budget) longest_horizon_ = std::max(longest_horizon_, uint64_t(-block.owed.cycles));
-    const Code code = translations.host->translate(region);
-    ++translated_regions_;
-    // Every way to a probe leads through this engine.
-    if (!first.probed) translations.host->link(point, code);
-    return code;
-}
-
 void JitEngine::drop_stale_translations() {
-    if (system_.code.take_stale_translations() || translations_->domains.size() > max_domains) drop_translations();
+    if (system_.code.take_stale_translations() || translations_->domains.size() > max_domains ||
+        translations_->steps.is_full())
+        drop_translations();
     choose_domain();
 }
 
 void JitEngine::drop_translations() {
     if (translations_) flush_ledger();
     translations_.reset();
-    translations_ = std::make_unique<Translations>();
-    if (ledger() != nullptr) translations_->counters.emplace(*ledger());
+    translations_ = std::make_unique<Translations>(*this);
     system_.code.forget_translations();
     domain_ = nullptr;
+    longest_horizon_ = 0;
     choose_domain();
 }
 

@@ -1,24 +1,28 @@
-// Runs hot code as host code, and leaves the rest to the reference engine: cold code, traps, devices, host calls, and
-// the last cycles before an event or a stop.
+// Runs hot code as host code and warm code on the Stepper. The rest is left to the reference engine: cold code, traps,
+// interrupts and host calls.
 #pragma once
 
-#include "engine/jit/host_code.hpp"
 #include "engine/jit/profile_counters.hpp"
-#include "engine/jit/state_table.hpp"
-#include "engine/reference/reference_engine.hpp"
+#include "engine/jit/stepper.hpp"
 
 namespace pzsim::jit {
 
+// None of these changes a result.
+struct Tuning {
+    size_t cache_bytes = HostCode::most_cache_bytes; // once the host code takes so much, all of it is dropped
+    uint32_t hot_visits = 200; // translating an instruction takes about as long as stepping it this often
+    int32_t spacing = 256;     // the cycles between two tests of the budget
+};
+
 class JitEngine final : public ExecutionEngine {
 public:
-    // Once the host code takes `cache_bytes`, all of it is dropped.
-    explicit JitEngine(System& system, size_t cache_bytes = HostCode::most_cache_bytes);
+    explicit JitEngine(System& system, Tuning tuning = {});
 
-    void run(uint64_t limit) override;
+    void run(uint64_t limit) override { run(limit, limit); }
     void run_quantum(uint64_t goal) override;
     void forget_past() override {
         reference_.forget_past();
-        quantum_left_at_ = never;
+        judged_at_ = hart_.cycles;
     }
     void set_ledger(profile::Ledger* ledger) override;
     profile::Ledger* ledger() const override { return reference_.ledger(); }
@@ -26,42 +30,36 @@ public:
     uint64_t translated_regions() const { return translated_regions_; }
 
 private:
-    struct Entry {
-        StateId state;
-        uint32_t visits = 0;
-        Code code = nullptr;
-    };
     // What belongs to one set of rights to memory.
     struct Domain {
-        std::unordered_map<Address, std::vector<Entry>> entries;
         PlainMemory memory;
         uint64_t watch_version = never;
     };
-    struct KnownCode {
-        Point point{};
-        Code code = nullptr;
-    };
     // All that is dropped at once when any of it is out of date.
     struct Translations {
+        explicit Translations(JitEngine& engine);
+
         StateTable states;
+        Steps steps;
+        Stepper stepper;
         std::unordered_map<uint64_t, Domain> domains;
         std::unordered_map<Address, uint32_t> wide_check_failures;
         size_t tolerated_surprises = 100;
         std::unique_ptr<HostCode> host; // made for the first region
         std::optional<ProfileCounters> counters;
-        std::optional<Point> left_at;             // by translated code, last time
-        std::array<KnownCode, 256> resumptions{}; // by a hash of the point
     };
 
-    bool may_run_translated() const { return !system_.end && !hart_.idle && !system_.is_traced(); }
-    // Enters translated code only before `goal`, and leaves it by `limit`.
-    void run_translated(uint64_t goal, uint64_t limit, bool resumes = false);
-    // The code for the hart as it stands, or null while that is cold.
-    Code find_code();
-    // The same, but quicker if the hart still stands where translated code left it.
-    Code find_code_to_resume();
-    Code translate(Point point, const CachedInstruction& first);
-    void apply(const Departure& departure);
+    // These enter translated code only before `goal`, and leave it by `limit`.
+    void run(uint64_t goal, uint64_t limit);
+    void run_warm(uint64_t goal, uint64_t limit, bool has_jumped);
+    // These two give the step to go on from, or null for the reference engine, and whether it is an entry that is due.
+    std::pair<Step*, bool> run_translated(Step& entry, uint64_t goal, uint64_t limit);
+    std::pair<Step*, bool> arrive(const Departure& departure, Step* next, uint64_t goal, uint64_t limit);
+    // Whether such departures have become so common that all should be translated afresh.
+    bool calls_for_new_code(const Departure& departure, uint64_t limit);
+    void count(const Cost& cost);
+    // The hart stands at the entry. This may drop all steps.
+    void translate(Step& entry);
     void drop_stale_translations();
     void drop_translations();
     // Follows the present rights and the watched memory.
@@ -71,13 +69,14 @@ private:
     Hart& hart_;
     ReferenceEngine reference_;
     Convention standard_;
+    Tuning tuning_;
     std::unique_ptr<Translations> translations_;
     Domain* domain_ = nullptr;
     uint64_t domain_number_ = 0;
-    size_t cache_bytes_;
     uint64_t translated_regions_ = 0;
-    uint64_t longest_horizon_ = 0;      // the most cycles between two budget tests
-    uint64_t quantum_left_at_ = never;  // the cycle at which a quantum last ended in translated code
+    uint64_t longest_horizon_ = 0; // the most cycles between two budget tests
+    uint64_t stops_ = 0;
+    uint64_t judged_at_ = 0;
     std::unordered_set<Address> exact_; // instructions whose range checks are not shared
 };
 

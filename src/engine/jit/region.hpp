@@ -103,7 +103,8 @@ struct Block {
     ir::Program ops{};
     std::vector<Exit> exits{};
     std::vector<RangeCheck> checks{};
-    int loop = none; // the innermost
+    int loop = none;             // the innermost
+    bool follows_answer = false; // so `start` alone does not lead here
     Convention convention{};
 
     bool checks_budget = false; // on every way in

@@ -67,30 +67,27 @@ private:
         Tally waiting_tally;
         for (Cost waiting;; answers.clear()) {
             Cycle cycle{&next, answers, {}, {}, state};
-            CycleRecorder recorder{code_, next, answers};
-            const Stall cause = pipeline_.tick(cycle.after, next.timing, recorder);
-            if (recorder.met_undecoded_code() || recorder.is_too_long()) {
-                edge.kind = recorder.is_too_long() ? Exit::BackOut : Exit::Surprise;
+            RecordedCycle recorded = record_cycle(pipeline_, code_, next, cycle.after, answers);
+            if (recorded.outcome >= RecordedCycle::Undecoded) {
+                edge.kind = recorded.outcome == RecordedCycle::TooLong ? Exit::BackOut : Exit::Surprise;
                 if (!edge.cost.is_zero() && !next.probed) edge.kind = Exit::Direct;
                 return;
             }
-            cycle.cost = recorder.take_events();
-            cycle.cost.cycles = 1;
-            if (cause != Stall::None) ++cycle.cost.counts[size_t(cause)];
+            cycle.cost = recorded.cost;
             if (ledger_ != nullptr) cycle.tally = tally_of(cycle.cost, next.pc, ledger_->payer(state, next.pc));
-            cycle.question = recorder.open_question();
-            if (cause != Stall::None && !cycle.question && !recorder.writes_tables()) {
+            if (recorded.outcome == RecordedCycle::Waits) {
                 waiting.add(cycle.cost);
                 waiting_tally.add(cycle.tally);
                 state = cycle.after;
                 continue;
             }
 
-            const bool executes = cause == Stall::None && !cycle.question;
+            const bool executes = recorded.outcome == RecordedCycle::Executes;
             if (executes && answers.empty()) state.last_executed = 0; // it can cost no more, so paths may meet
-            if (next.timing.flow != InstructionTiming::Flow::Onward)
-                cycle.jumps = recorder.answer_about(next.timing.jump_condition);
-            Node node{executes ? &next : nullptr, {next.pc, states_.id_of(state)}, recorder.program()};
+            if (recorded.outcome == RecordedCycle::Asks) cycle.question = recorded.question;
+            cycle.jumps = recorded.jumps;
+            Node node{executes ? &next : nullptr, {next.pc, states_.id_of(state)}, std::move(recorded.program)};
+            node.follows_answer = !answers.empty();
             if (const int found = find_or_add(std::move(node), std::move(cycle)); found != none) {
                 edge.node = found;
                 edge.cost.add(waiting);

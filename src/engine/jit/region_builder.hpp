@@ -26,6 +26,7 @@ struct Node {
     ir::Program timing; // see CycleRecorder::program()
     Edge onward{}, jump{};
     int loop = none;
+    bool follows_answer = false;     // within its cycle
     bool ends_computed_jump = false; // it is the delay slot of one
 
     Edge& edge(bool jumps) { return jumps ? jump : onward; }

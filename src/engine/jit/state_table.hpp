@@ -5,6 +5,7 @@
 #include "engine/jit/region.hpp"
 #include "pipeline/pipeline.hpp"
 
+#include <cstring>
 #include <unordered_map>
 
 namespace pzsim::jit {
@@ -12,21 +13,45 @@ namespace pzsim::jit {
 class StateTable {
 public:
     StateId id_of(const PipelineState& state) {
-        const auto [entry, is_new] = ids_[domain_].try_emplace(state, StateId(states_.size()));
-        if (is_new) states_.push_back(&entry->first);
-        return entry->second;
+        if (is(last_, state)) return last_;
+        const auto [entry, is_new] = ids_->try_emplace(state, StateId(states_.size()));
+        if (is_new) states_.push_back({&entry->first, ids_});
+        return last_ = entry->second;
     }
-    const PipelineState& operator[](StateId id) const { return *states_[id]; }
-    void set_domain(uint64_t domain) { domain_ = domain; }
+    // Whether that is its number in the present domain.
+    bool is(StateId id, const PipelineState& state) const {
+        return id < states_.size() && states_[id].ids == ids_ && *states_[id].state == state;
+    }
+    const PipelineState& operator[](StateId id) const { return *states_[id].state; }
+    // GCC would make an assignment a string instruction, which is slow to start.
+    void copy(StateId id, PipelineState& target) const { std::memmove(&target, states_[id].state, sizeof target); }
+    void set_domain(uint64_t domain) { ids_ = &domains_[domain]; }
+    size_t bytes() const { return states_.size() * sizeof(PipelineState); }
 
 private:
+    // The words are mixed one by one, which is several times as quick as std::hash.
     struct Hash {
-        size_t operator()(const PipelineState& state) const { return std::hash<std::string_view>{}(state.bytes()); }
+        size_t operator()(const PipelineState& state) const {
+            uint64_t sum = 0;
+            uint64_t factor = 1;
+            for (size_t at = 0; at < sizeof state; at += sizeof sum, factor += 0x9e37'79b9'7f4a'7c16) {
+                uint64_t word = 0;
+                std::memcpy(&word, state.bytes().data() + at, sizeof word);
+                sum += (word ^ word >> 32) * factor;
+            }
+            return sum;
+        }
+    };
+    using Ids = std::unordered_map<PipelineState, StateId, Hash>;
+    struct Known {
+        const PipelineState* state;
+        const Ids* ids;
     };
 
-    uint64_t domain_ = 0;
-    std::unordered_map<uint64_t, std::unordered_map<PipelineState, StateId, Hash>> ids_;
-    std::vector<const PipelineState*> states_;
+    std::unordered_map<uint64_t, Ids> domains_;
+    Ids* ids_ = &domains_[0];
+    std::vector<Known> states_;
+    StateId last_ = 0;
 };
 
 } // namespace pzsim::jit

@@ -62,14 +62,15 @@ InstructionRecord& RecordMaker::begin(const CachedInstruction& instruction) {
     return record_;
 }
 
-const InstructionRecord& RecordMaker::finish() {
+const InstructionRecord& RecordMaker::finish(unsigned cycles_to_retire) {
     const bool has_trapped = system_.hart.instructions == instructions_;
     const bool has_ended = system_.end && system_.end->reason != StopReason::Reached;
     record_.order = system_.host.record_count++;
     record_.trap = has_trapped ? 1 : 0;
     record_.halt = has_ended ? 1 : 0;
     record_.pc_wdata = system_.hart.pc;
-    record_.cycle = (has_trapped || has_ended ? system_.hart.cycles : system_.cycles_at_retirement()) - 1;
+    record_.cycle =
+        system_.hart.cycles - 1 + (has_trapped || has_ended ? 0 : system_.hart.wait_states + cycles_to_retire);
     if (!has_trapped) read(result_, record_.rd_addr, record_.rd_wdata);
     return record_;
 }

@@ -12,7 +12,7 @@ public:
     explicit RecordMaker(System& system) : system_(system) {}
 
     InstructionRecord& begin(const CachedInstruction& instruction);
-    const InstructionRecord& finish();
+    const InstructionRecord& finish(unsigned cycles_to_retire);
 
 private:
     // The general registers of an instruction word.

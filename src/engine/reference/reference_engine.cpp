@@ -15,12 +15,7 @@ ReferenceEngine::ReferenceEngine(System& system)
 
 void ReferenceEngine::run(uint64_t limit) {
     const profile::Ledger::Run run{ledger_};
-    while (!system_.end && hart_.cycles < limit) run_to_jump(limit);
-}
-
-void ReferenceEngine::run_to_jump(uint64_t limit) {
-    while (step(limit)) {
-    }
+    while (!system_.end && hart_.cycles < limit) step(limit);
 }
 
 bool ReferenceEngine::step(uint64_t limit) {
@@ -53,14 +48,22 @@ bool ReferenceEngine::step(uint64_t limit) {
 }
 
 bool ReferenceEngine::execute(CachedInstruction& instruction) {
-    const auto stack_pointer = [&] { return system_.general_register(system_.spec.core().stack_pointer); };
-    const Address old_stack_pointer = instruction.stack_guard.empty() ? 0 : stack_pointer();
     if (instruction.bytecode.empty()) instruction.bytecode = interpreter_.compile(instruction.program);
+    if (hart_.pipeline.slot.is_open() && instruction.is_illegal_in_slot)
+        return conclude(instruction, {Trap{PZ_TRAP_ILLEGAL_INSTRUCTION, instruction.word}});
+    return conclude(instruction, interpret(instruction.bytecode, !instruction.stack_guard.empty()));
+}
+
+const Effects& ReferenceEngine::interpret_and_meter(std::span<const ir::ByteOp> code) {
+    const auto stack_pointer = [&] { return system_.general_register(system_.spec.core().stack_pointer); };
+    const Address before = stack_pointer();
+    const Effects& effects = interpreter_.run(code);
+    system_.stack.note(before, stack_pointer());
+    return effects;
+}
+
+bool ReferenceEngine::conclude(CachedInstruction& instruction, Effects effects) {
     const DelaySlot slot = hart_.pipeline.slot;
-    const Effects effects = slot.is_open() && instruction.is_illegal_in_slot
-                                ? Effects{Trap{PZ_TRAP_ILLEGAL_INSTRUCTION, instruction.word}}
-                                : interpreter_.run(instruction.bytecode);
-    if (!instruction.stack_guard.empty()) system_.stack.note(old_stack_pointer, stack_pointer());
     if (effects.trap) {
         pipeline_.trap(hart_.pipeline, instruction.timing);
         hart_.stall(Stall::Trap);
@@ -69,8 +72,7 @@ bool ReferenceEngine::execute(CachedInstruction& instruction) {
     }
     ++hart_.cycles;
     ++hart_.instructions;
-    ++instruction.executions;
-    instruction.last_access = effects.accessed;
+    instruction.note_execution(effects.jumped, effects.accessed);
     pipeline_.complete(hart_.pipeline, instruction.timing, effects.jumped, data_);
     if (system_.on_retirement) system_.on_retirement({instruction.pc, system_.cycles_at_retirement() - 1});
     if (system_.code.only_spins(instruction) && !system_.expects_event()) {
@@ -89,24 +91,27 @@ bool ReferenceEngine::execute(CachedInstruction& instruction) {
     hart_.pc = !leaves          ? hart_.pc + instruction.length
                : effects.jumped ? effects.target
                                 : target_after(slot, system_.memory);
-    if (effects.jumped) ++instruction.jumps;
     if (ledger_ != nullptr) ledger_->note_execution({instruction, effects.jumped, slot});
     if (system_.on_probe && system_.code.at(hart_.pc).probed) system_.on_probe();
     return goes_on && !system_.end;
 }
 
 bool ReferenceEngine::execute_with_record(CachedInstruction& instruction) {
-    HostControl& host = system_.host;
-    interpreter_.record = &records_.begin(instruction);
+    begin_record(instruction);
     const bool goes_on = execute(instruction);
+    deliver_record(pipeline_.cycles_to_retire(hart_.pipeline));
+    return goes_on && !system_.end;
+}
+
+void ReferenceEngine::deliver_record(unsigned cycles_to_retire) {
+    HostControl& host = system_.host;
     interpreter_.record = nullptr;
-    const InstructionRecord& record = records_.finish();
+    const InstructionRecord& record = records_.finish(cycles_to_retire);
     if (host.single_step != nullptr) {
         *host.single_step = record;
         if (!system_.end) system_.end = Stop{StopReason::InstructionLimit};
     }
     if (host.on_record) host.on_record(record);
-    return goes_on && !system_.end;
 }
 
 bool ReferenceEngine::heed_host(uint64_t limit) {

@@ -18,12 +18,21 @@ public:
     void forget_past() override { spin_skipper_ = {}; }
     void set_ledger(profile::Ledger* ledger) override { ledger_ = ledger; }
     profile::Ledger* ledger() const override { return ledger_; }
-    // Like run(), but also returns after a jump, a trap or an instruction that only this engine runs.
-    void run_to_jump(uint64_t limit);
+
+    // Runs up to the end of an instruction, an event or `limit`. Returns whether control simply went on to the next
+    // instruction, and not after a jump, a trap or an instruction that only this engine runs.
+    bool step(uint64_t limit);
+
+    // The parts of executing an instruction, for an engine that knows the pipeline's cycles in advance.
+    void begin_record(const CachedInstruction& instruction) { interpreter_.record = &records_.begin(instruction); }
+    const Effects& interpret(std::span<const ir::ByteOp> code, bool moves_stack) {
+        return moves_stack ? interpret_and_meter(code) : interpreter_.run(code);
+    }
+    bool conclude(CachedInstruction& instruction, Effects effects);
+    void deliver_record(unsigned cycles_to_retire);
 
 private:
-    // Returns whether control simply went on to the next instruction.
-    bool step(uint64_t limit);
+    const Effects& interpret_and_meter(std::span<const ir::ByteOp> code);
     bool execute(CachedInstruction& instruction);
     bool execute_with_record(CachedInstruction& instruction);
     void spin(CachedInstruction& jump, uint64_t limit);

@@ -32,7 +32,7 @@ struct HostCode::Parts {
 
     // Pages are writable only while this runs, and not executable then.
     template <class Emit>
-    Code add(Emit emit) {
+    void add(Emit emit) {
         const Code start = arena.data() + used;
         x86::Assembler assembler{start};
         emit(assembler);
@@ -43,7 +43,6 @@ struct HostCode::Parts {
         std::ranges::copy(bytes, arena.data() + used);
         arena.open(used, bytes.size(), Mapping::Access::ReadExecute);
         used += (bytes.size() + 63) / 64 * 64;
-        return start;
     }
 
     Memory& memory;
@@ -71,13 +70,15 @@ bool HostCode::is_full(size_t cache_bytes) const {
            runtime.jump_states.size() + region_headroom > Context::target_count;
 }
 
-Code HostCode::translate(const Region& region) {
+std::vector<Entrance> HostCode::translate(const Region& region) {
     if (const auto& shadow = parts_->memory.shadow()) {
         Context& context = parts_->runtime.context;
         for (size_t n = 0; n < context.planes.size(); ++n) context.planes[n] = shadow->plane(n);
         context.counters = shadow->counters();
     }
-    return parts_->add([&](x86::Assembler& a) { x86::emit_region(a, parts_->runtime, region); });
+    std::vector<Entrance> entrances;
+    parts_->add([&](x86::Assembler& a) { entrances = x86::emit_region(a, parts_->runtime, region); });
+    return entrances;
 }
 
 void HostCode::link(Point point, Code code) {

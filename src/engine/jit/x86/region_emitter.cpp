@@ -39,11 +39,15 @@ public:
         }
     }
 
-    void emit() {
+    std::vector<Entrance> emit() {
+        std::vector<Entrance> entrances(blocks_.size());
+        entrances[0] = {a_.here(), uint32_t(-blocks_[0].owed.cycles)};
         a_.sub(budget, -blocks_[0].owed.cycles);
         a_.js(out_of_budget_[0]);
         for (size_t n = 0; n < blocks_.size(); ++n) emit_block(n);
 
+        for (size_t n = 1; n < blocks_.size(); ++n)
+            if (blocks_[n].checks_budget && !blocks_[n].follows_answer) entrances[n] = emit_entrance(n);
         for (Passage& passage : passages_)
             if (!passage.is_emitted) emit_passage(passage, none);
         for (SlowCheck& slow : slow_checks_) emit_slow_check(slow);
@@ -56,6 +60,7 @@ public:
             a_.bind(label);
             a_.embed(lanes.data(), sizeof lanes);
         }
+        return entrances;
     }
 
 private:
@@ -89,6 +94,15 @@ private:
                 emit_passage(last, int(index + 1));
             }
         }
+    }
+
+    Entrance emit_entrance(size_t index) {
+        const Block& block = blocks_[index];
+        const Entrance entrance{a_.here(), uint32_t(-block.owed.cycles)};
+        transfer_between(runtime_.standard, block.convention).emit(a_);
+        falls_through_ = false;
+        go_to_block(index, Cost{} - block.owed);
+        return entrance;
     }
 
     Passage passage(const Block& block, const Exit& exit, const RegisterAllocator& registers) const {
@@ -245,8 +259,8 @@ private:
 
 } // namespace
 
-void emit_region(Assembler& assembler, Runtime& runtime, const Region& region) {
-    RegionEmitter{assembler, runtime, region}.emit();
+std::vector<Entrance> emit_region(Assembler& assembler, Runtime& runtime, const Region& region) {
+    return RegionEmitter{assembler, runtime, region}.emit();
 }
 
 } // namespace pzsim::jit::x86

@@ -26,6 +26,18 @@ void Transfer::emit(Assembler& a) const {
     }
 }
 
+Transfer transfer_between(const Convention& from, const Convention& to) {
+    Transfer transfer;
+    for (const Pin& pin : from.pins) transfer.stores.emplace_back(in_state(pin.slot), allocatable[pin.host]);
+    for (const Pin& pin : to.pins) {
+        const Pin* held = from.find(pin.slot);
+        transfer.loads.emplace_back(allocatable[pin.host],
+                                    held != nullptr ? Operand{allocatable[held->host]} : in_state(pin.slot));
+    }
+    std::erase_if(transfer.loads, [](const auto& load) { return load.first == load.second; });
+    return transfer;
+}
+
 RegisterAllocator::RegisterAllocator(Assembler& assembler, const LoweredBlock& block, const Convention& convention)
     : a_(assembler), block_(block), values_(block.ops.size()) {
     owners_.fill(nobody);

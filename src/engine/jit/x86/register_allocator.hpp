@@ -16,6 +16,8 @@ struct Transfer {
     void emit(Assembler& a) const;
 };
 
+Transfer transfer_between(const Convention& from, const Convention& to);
+
 class RegisterAllocator {
 public:
     RegisterAllocator(Assembler& assembler, const LoweredBlock& block, const Convention& convention);

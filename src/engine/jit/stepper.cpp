@@ -1,0 +1,120 @@
+#include "engine/jit/stepper.hpp"
+
+namespace pzsim::jit {
+namespace {
+
+// Making a step takes about as long as running an instruction this often on the reference engine.
+constexpr uint32_t warm_executions = 3;
+
+} // namespace
+
+Step* Stepper::find() {
+    const bool has_stayed =
+        last_ != nullptr && last_->point.pc == hart_.pc && states_.is(last_->point.state, hart_.pipeline);
+    if (has_stayed) return last_;
+    CachedInstruction* next = warm_instruction();
+    return next == nullptr || next->needs_reference ? nullptr : steps_.at(*next, states_.id_of(hart_.pipeline));
+}
+
+CachedInstruction* Stepper::warm_instruction() const {
+    CachedInstruction* next = system_.code.find(hart_.pc);
+    return next != nullptr && next->executions >= warm_executions && system_.code.may_run(*next) ? next : nullptr;
+}
+
+Step* Stepper::move_to(Point point) {
+    hart_.pc = point.pc;
+    states_.copy(point.state, hart_.pipeline);
+    if (Step* known = steps_.find(point)) return last_ = known;
+    CachedInstruction* next = warm_instruction();
+    return next == nullptr ? nullptr : steps_.at(*next, point.state);
+}
+
+void Stepper::stand_at(Step& step) {
+    hart_.pc = step.point.pc;
+    states_.copy(step.point.state, hart_.pipeline);
+    last_ = step.answers == 1 ? &step : nullptr;
+}
+
+Step* Stepper::run(Step& first, uint64_t goal, uint64_t limit) {
+    return system_.host.wants_records() ? run_steps<true>(&first, goal, limit) : run_steps<false>(&first, goal, limit);
+}
+
+template <bool MakesRecords>
+Step* Stepper::run_steps(Step* step, uint64_t goal, uint64_t limit) {
+    System& system = system_;
+    Hart& hart = hart_;
+    while (hart.cycles + step->span <= std::min(goal, system.next_event)) {
+        CachedInstruction& instruction = *step->instruction;
+        const bool executes = step->kind == Step::Execute;
+        hart.pc = step->point.pc;
+        for (const Step::Count count : step->counts()) hart.counts[count.counter] += count.amount;
+        if (MakesRecords && executes) reference_.begin_record(instruction);
+        const Effects& effects = reference_.interpret(step->code(), step->moves_stack);
+
+        const bool jumped = effects.jumped;
+        Step* next = step->next[jumped ? 1 : 0];
+        if (next != nullptr && step->has_target && next->point.pc != effects.target) {
+            next = steps_.find({effects.target, next->point.state});
+            if (next != nullptr && (next->instruction->probed || !next->is_entry)) next = nullptr;
+        }
+        if (next == nullptr || effects.trap || system.end || system.code.has_stale_translations()) {
+            next = leave(*step, effects);
+            if (MakesRecords && executes && !deliver_record(next)) return nullptr;
+            if (next == nullptr) return nullptr;
+        } else if (executes) {
+            ++hart.cycles;
+            ++hart.instructions;
+            instruction.note_execution(jumped, effects.accessed);
+            for (unsigned events = step->events[jumped ? 1 : 0]; events != 0; events &= events - 1)
+                ++hart.counts[stall_count + size_t(std::countr_zero(events))];
+            if (MakesRecords && !deliver_record(next)) return nullptr;
+        } else {
+            hart.cycles += step->cycles;
+            if (step->kind == Step::Ask) instruction.note_answer(step->question, jumped);
+        }
+        step = next;
+        if (!MakesRecords && step->is_entry && is_due(*step, limit)) return step;
+    }
+    stand_at(*step);
+    return nullptr;
+}
+
+bool Stepper::deliver_record(Step* next) {
+    if (next != nullptr) stand_at(*next);
+    std::optional<uint16_t> unknown;
+    std::optional<uint16_t>& cycles = next != nullptr ? next->cycles_to_retire : unknown;
+    if (!cycles) cycles = system_.spec.pipeline.cycles_to_retire(hart_.pipeline);
+    reference_.deliver_record(*cycles);
+    return !system_.end && !system_.code.has_stale_translations() && system_.host.wants_records();
+}
+
+Step* Stepper::leave(Step& step, const Effects& effects) {
+    if (step.kind == Step::Execute) return learn_from_reference(step, effects);
+    hart_.cycles += step.cycles;
+    const bool asks = step.kind == Step::Ask;
+    if (asks) step.instruction->note_answer(step.question, effects.jumped);
+    Step* const next = asks ? steps_.after_answer(step, effects.jumped) : steps_.at(*step.instruction, step.after);
+    if (next == nullptr) states_.copy(asks ? step.point.state : step.after, hart_.pipeline);
+    return step.next[effects.jumped ? 1 : 0] = next;
+}
+
+Step* Stepper::learn_from_reference(Step& step, const Effects& effects) {
+    const bool jumped = effects.jumped;
+    const bool has_trapped = effects.trap.has_value();
+    const auto counts = hart_.counts;
+    states_.copy(step.after, hart_.pipeline);
+    const bool goes_on = reference_.conclude(*step.instruction, effects);
+    if (has_trapped || system_.end || system_.code.has_stale_translations()) return nullptr;
+
+    CachedInstruction* following = warm_instruction();
+    Step* const next = following == nullptr ? nullptr : steps_.at(*following, states_.id_of(hart_.pipeline));
+    if (next == nullptr) return nullptr;
+    next->is_entry |= !goes_on;
+    if (following->probed) return next;
+    step.next[jumped ? 1 : 0] = next;
+    for (size_t n = stall_count; n < counter_count; ++n)
+        if (hart_.counts[n] != counts[n]) step.events[jumped ? 1 : 0] |= 1U << (n - stall_count);
+    return next;
+}
+
+} // namespace pzsim::jit

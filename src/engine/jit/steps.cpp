@@ -1,0 +1,110 @@
+#include "engine/jit/steps.hpp"
+
+#include "ir/simplify.hpp"
+#include "machine/delay_slot.hpp"
+
+namespace pzsim::jit {
+namespace {
+
+constexpr uint32_t unreachable_span = UINT32_MAX;
+constexpr int32_t longest_wait = 1000;
+
+Answers unpacked(uint32_t answers) {
+    Answers list;
+    for (int bit = int(std::bit_width(answers)) - 1; bit-- > 0;) list.push_back((answers >> bit & 1) != 0);
+    return list;
+}
+
+} // namespace
+
+Step* Steps::at(CachedInstruction& next, StateId state) {
+    if (Step* known = find({next.pc, state})) return known;
+    Step* step = make(next, state, 1);
+    if (step == nullptr) return nullptr;
+    if (++size_ > table_.size() / 2) {
+        for (Step* chain : std::exchange(table_, std::vector<Step*>(4 * table_.size())))
+            while (chain != nullptr) insert(*std::exchange(chain, chain->sibling));
+    }
+    insert(*step);
+    return step;
+}
+
+Step* Steps::after_answer(const Step& question, bool answer) {
+    return make(*question.instruction, question.point.state, 2 * question.answers + (answer ? 1 : 0));
+}
+
+void Steps::insert(Step& step) {
+    step.sibling = std::exchange(table_[bucket(step.point)], &step);
+}
+
+Step* Steps::make(CachedInstruction& next, StateId id, uint32_t answers) {
+    Step step{.point = {next.pc, id}, .span = unreachable_span, .instruction = &next, .answers = answers};
+    if (is_full()) return nullptr;
+    ops_.clear();
+    const PipelineState& before = states_[id];
+    if (next.needs_reference || (before.slot.is_open() && next.is_illegal_in_slot) || answers > INT32_MAX)
+        return keep(step, {});
+
+    PipelineState state = before;
+    RecordedCycle cycle = record_cycle(pipeline_, code_, next, state, unpacked(answers));
+    if (cycle.outcome == RecordedCycle::Undecoded) return nullptr;
+    if (cycle.outcome == RecordedCycle::TooLong) return keep(step, {});
+    add_code(cycle.program);
+    if (cycle.outcome == RecordedCycle::Asks) {
+        step.kind = Step::Ask;
+        step.span = 1;
+        step.question = cycle.question;
+        return keep(step, {});
+    }
+
+    step.kind = cycle.outcome == RecordedCycle::Executes ? Step::Execute : Step::Wait;
+    if (step.kind == Step::Execute) add_instruction(step, before);
+    while (step.kind == Step::Wait && cycle.cost.cycles < longest_wait) {
+        PipelineState later = state;
+        const RecordedCycle following = record_cycle(pipeline_, code_, next, later, {});
+        if (following.outcome != RecordedCycle::Waits) break;
+        cycle.cost.add(following.cost);
+        state = later;
+    }
+    step.span = step.cycles = uint16_t(cycle.cost.cycles);
+    step.after = state == before ? id : states_.id_of(state);
+    return keep(step, cycle.cost);
+}
+
+void Steps::add_instruction(Step& step, const PipelineState& state) {
+    const CachedInstruction& instruction = *step.instruction;
+    const ir::Program& program = instruction.program;
+    add_code(program);
+    const auto jump = std::ranges::find(program, Opcode::JumpIf, &MicroOp::opcode);
+    step.has_target =
+        jump != program.end() && !instruction.has_delay_slot && !ir::constant_value(program, jump->input[1]);
+    step.moves_stack = !instruction.stack_guard.empty();
+    if (state.slot.jump != DelaySlot::Jump::Computed) return;
+    step.has_target = true;
+    add_code({ir::constant(0),
+              {.opcode = Opcode::Read, .immediate = computed_target_offset},
+              {Opcode::JumpIf, 32, 0, 2, {0, 1}}});
+}
+
+void Steps::add_code(const ir::Program& program) {
+    if (program.empty()) return;
+    const ir::Bytecode& code = compiler_.compile(program);
+    ops_.insert(ops_.end(), code.begin(), code.end());
+}
+
+Step* Steps::keep(Step step, const Cost& cost) {
+    std::array<Step::Count, counter_count> counts{};
+    for (uint16_t n = 0; n < counter_count; ++n)
+        if (cost.counts[n] != 0) counts[step.count_count++] = {n, uint16_t(cost.counts[n])};
+    step.op_count = uint16_t(ops_.size());
+
+    const size_t bytes = sizeof step + step.code().size_bytes() + step.counts().size_bytes();
+    Step* const kept = new (arena_.allocate(bytes, alignof(Step))) Step{step};
+    void* const end = std::uninitialized_copy(ops_.begin(), ops_.end(), reinterpret_cast<ir::ByteOp*>(kept + 1));
+    std::uninitialized_copy_n(counts.begin(), step.count_count, static_cast<Step::Count*>(end));
+    bytes_ += bytes;
+    code_.note_dependence(*step.instruction);
+    return kept;
+}
+
+} // namespace pzsim::jit

@@ -1,0 +1,90 @@
+// A memo of the pipeline model: what it does from one state with one instruction next, worked out when first needed.
+#pragma once
+
+#include "engine/jit/cycle_recorder.hpp"
+#include "engine/jit/host_code.hpp"
+#include "engine/jit/state_table.hpp"
+#include "ir/bytecode.hpp"
+
+#include <memory_resource>
+
+namespace pzsim::jit {
+
+struct Step {
+    enum Kind : uint8_t {
+        Wait,     // cycles in which nothing executes
+        Ask,      // a question, before its cycle has any effect; its code jumps for yes
+        Execute,  // one cycle
+        Reference // only that engine can go on from here
+    };
+    struct Count {
+        uint16_t counter, amount;
+    };
+
+    Point point;
+    uint32_t span = 1; // it may begin only if so many cycles may pass
+    uint16_t cycles = 0;
+    Kind kind = Reference;
+    bool is_entry = false;           // translated code starts here, or may once it is hot
+    bool has_target = false;         // its code jumps to a computed address
+    bool moves_stack = false;        // the instruction has a stack guard
+    std::array<uint8_t, 2> events{}; // a bit for each Event that completing it counts, without and with a jump
+    uint8_t count_count = 0;
+    uint16_t op_count = 0;
+    std::array<Step*, 2> next{}; // without and with a jump; null until the reference engine has gone that way
+    CachedInstruction* instruction = nullptr;
+    Step* sibling = nullptr; // in the table
+
+    StateId after = 0;                          // its last cycle, but before an instruction is completed
+    uint32_t answers = 1;                       // to the cycle's earlier questions, after a leading 1
+    uint32_t heat = 0;                          // of an entry without code
+    std::optional<uint16_t> cycles_to_retire{}; // of the instruction before
+    Question question{};
+    Entrance entrance{};
+
+    // Both lie right behind the step.
+    std::span<const ir::ByteOp> code() const { return {reinterpret_cast<const ir::ByteOp*>(this + 1), op_count}; }
+    std::span<const Count> counts() const {
+        return {reinterpret_cast<const Count*>(code().data() + op_count), count_count};
+    }
+};
+
+class Steps {
+public:
+    Steps(const Pipeline& pipeline, CodeCache& code, StateTable& states)
+        : pipeline_(pipeline), code_(code), states_(states) {}
+
+    Step* find(Point point) const {
+        Step* step = table_[bucket(point)];
+        while (step != nullptr && (step->point.pc != point.pc || step->point.state != point.state))
+            step = step->sibling;
+        return step;
+    }
+    // These two give null if the model looks at code that has not been decoded yet, or if there is no room.
+    Step* at(CachedInstruction& next, StateId state);
+    Step* after_answer(const Step& question, bool answer);
+
+    bool is_full() const { return bytes_ + states_.bytes() > most_bytes; }
+
+private:
+    static constexpr size_t most_bytes = size_t{256} << 20;
+
+    size_t bucket(Point point) const { return (point.pc / 2 + point.state * size_t{0x9e5}) & (table_.size() - 1); }
+    Step* make(CachedInstruction& next, StateId state, uint32_t answers);
+    void add_instruction(Step& step, const PipelineState& state);
+    void add_code(const ir::Program& program);
+    Step* keep(Step step, const Cost& cost);
+    void insert(Step& step);
+
+    const Pipeline& pipeline_;
+    CodeCache& code_;
+    StateTable& states_;
+    std::vector<Step*> table_ = std::vector<Step*>(64);
+    size_t size_ = 0;
+    size_t bytes_ = 0;
+    std::pmr::monotonic_buffer_resource arena_;
+    ir::BytecodeCompiler compiler_;
+    ir::Bytecode ops_; // of the step that is being made
+};
+
+} // namespace pzsim::jit
