@@ -21,7 +21,7 @@ public:
     // Zeroed room for an engine's own data, before the interpreter's frame and the state block.
     static constexpr size_t engine_bytes = 2 << 20;
     // The pipeline model's tables come first, this far before host().
-    static constexpr size_t header_bytes = engine_bytes + (1 << 20); // whole pages on any host
+    static constexpr size_t header_bytes = 2 * engine_bytes; // whole pages on any host, large ones too
     static_assert(4 * size_t(Table::End) + engine_bytes + ir::frame_bytes <= header_bytes);
 
     explicit Memory(bool is_big_endian = false) : is_big_endian_(is_big_endian) {
@@ -49,6 +49,12 @@ public:
     void remove(AddressRange range);
     // For the machine's own RAM.
     void clear(AddressRange range) const { mapping_.clear(header_bytes + range.begin, range.size()); }
+
+    // For RAM that is much used, so that the host misses its TLB less often.
+    void use_large_pages() const {
+        for (const AddressRange& range : ram_.ranges())
+            mapping_.merge_busy_pages(header_bytes + range.begin, range.size());
+    }
 
     // Where the range lies in one piece, or null.
     uint8_t* find(AddressRange range, bool for_guest_store = false) const {

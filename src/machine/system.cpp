@@ -29,7 +29,7 @@ std::optional<uint64_t> System::load(Address address, unsigned bytes) {
         const auto cure = slot->device->why_steady(offset, false);
         cure ? loop_watch_.note_steady_read(address, value, *cure) : loop_watch_.note_outside_world();
     }
-    next_event = 0; // a read may take the request for an interrupt away, or make room for another
+    if (slot->device->has_reads_with_effects()) next_event = 0;
     if (std::exchange(host.has_bus_error, false)) return std::nullopt;
     return value;
 }
@@ -108,6 +108,10 @@ void System::serve_events() {
     awaits_input_ = false;
     next_event = scheduled_ = htif ? htif->catch_up(hart.cycles) : never;
     loop_watch_.check();
+    if (hart.cycles >= next_tidying_) {
+        memory.use_large_pages();
+        next_tidying_ = 4 * hart.cycles;
+    }
     check_stops();
 }
 

@@ -172,7 +172,8 @@ private:
     uint32_t await(uint32_t lines);
 
     LoopWatch loop_watch_{*this};
-    uint64_t scheduled_ = never; // the next event that the guest can notice
+    uint64_t scheduled_ = never;      // the next event that the guest can notice
+    uint64_t next_tidying_ = 1 << 24; // by then, a run is long enough to gain from it
     bool awaits_input_ = false;
 };
 

@@ -9,6 +9,7 @@
 #include <algorithm>
 #include <cerrno>
 #include <system_error>
+#include <vector>
 
 namespace pzsim {
 
@@ -60,6 +61,18 @@ void Mapping::renew(size_t offset, size_t size) const {
     constexpr int flags = MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE | MAP_FIXED;
     if (mmap(data_ + offset, size, PROT_READ | PROT_WRITE, flags, -1, 0) == MAP_FAILED)
         throw Error{fmt::format("the host refused {} KiB of data memory; give the machine less", size >> 10)};
+}
+
+void Mapping::merge_busy_pages(size_t offset, size_t size) const {
+    constexpr size_t large = 2 << 20;
+    constexpr int collapse = 25; // MADV_COLLAPSE, which older headers lack
+    std::vector<unsigned char> resident(large / page_bytes());
+    for (size_t at = offset + -reinterpret_cast<uintptr_t>(data_ + offset) % large; at + large <= offset + size;
+         at += large) {
+        if (mincore(data_ + at, large, resident.data()) == 0 &&
+            4 * std::ranges::count(resident, 1) >= std::ssize(resident))
+            madvise(data_ + at, large, collapse);
+    }
 }
 
 void Mapping::clear(size_t offset, size_t size) const {

@@ -24,6 +24,8 @@ public:
     void renew(size_t offset, size_t size) const;
     // Fills a writable range with zeros, and gives its whole pages back to the host.
     void clear(size_t offset, size_t size) const;
+    // Asks for a large page wherever a quarter of one is in use. Nothing changes if the host declines.
+    void merge_busy_pages(size_t offset, size_t size) const;
 
 private:
     uint8_t* data_;

@@ -1,7 +1,5 @@
 #include "engines/twins.hpp"
 
-#include "engine/jit/jit_engine.hpp"
-
 #include <fmt/core.h>
 
 namespace pzsim::test {
@@ -29,11 +27,6 @@ Twins::Twins(const MachineSpec& spec, uint64_t seed)
         set_if_present("evbar", dice_.pick(code_.addresses) - 0x600);
         set_if_present("owns_vectors", 1);
     }
-}
-
-std::unique_ptr<ExecutionEngine> Twins::make_eager_jit(System& system, Dice& dice) {
-    return std::make_unique<jit::JitEngine>(system, jit::Tuning{.hot_visits = dice.pick(std::array{8U, 40U}),
-                                                                .spacing = dice.pick(std::array{24, 256, 256})});
 }
 
 void Twins::for_both(const std::function<void(System&)>& change) {
@@ -122,8 +115,8 @@ void Twins::run_slice() {
     }
     const uint64_t limit = reference_.hart.cycles + 1 + dice_.below(dice_.pick(std::array{10, 300, 4000, 12000}));
     reference_engine_->run(limit);
-    jit_engine_->run(limit);
-    jit_engine_->flush_ledger();
+    jit_engine_.run(limit);
+    jit_engine_.flush_ledger();
 }
 
 void Twins::profile() {
@@ -132,7 +125,7 @@ void Twins::profile() {
     for (const Address pc : code_.addresses)
         if (dice_.one_in(usual_length) && pc != 0) entries.push_back(pc);
     reference_engine_->set_ledger(&ledgers_[0].emplace(reference_, profile::FunctionMap{entries}));
-    jit_engine_->set_ledger(&ledgers_[1].emplace(jit_, profile::FunctionMap{entries}));
+    jit_engine_.set_ledger(&ledgers_[1].emplace(jit_, profile::FunctionMap{entries}));
 }
 
 std::string Twins::difference_in_profiles() const {
@@ -205,7 +198,8 @@ std::string Twins::difference_in_time() const {
     PipelineState pipeline = actual.pipeline;
     pipeline.last_executed = expected.pipeline.last_executed; // the JIT forgets it sooner
     if (expected.pipeline != pipeline) return "the pipelines differ";
-    if (std::memcmp(reference_.memory.tables(), jit_.memory.tables(), 4 * size_t(Table::End)) != 0)
+    const Table end = spec_.pipeline.events().empty() ? Table::InstructionCache : Table::End;
+    if (std::memcmp(reference_.memory.tables(), jit_.memory.tables(), 4 * size_t(end)) != 0)
         return "the caches or the predictors differ";
     return "";
 }
@@ -266,13 +260,6 @@ std::string Twins::listing() const {
     for (const Address pc : code_.addresses)
         text += fmt::format("{:x}: {}\n", pc, spec_.instructions.disassemble(uint32_t(reference_.read_ram(pc, 4)), pc));
     return text;
-}
-
-uint64_t Twins::interpreted_instructions() {
-    uint64_t count = 0;
-    for (const Address pc : code_.addresses)
-        if (const CachedInstruction* instruction = jit_.code.find(pc)) count += instruction->executions;
-    return count;
 }
 
 } // namespace pzsim::test

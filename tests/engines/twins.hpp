@@ -2,7 +2,7 @@
 #pragma once
 
 #include "analysis/secrets/tracker.hpp"
-#include "engine/engine.hpp"
+#include "engine/jit/jit_engine.hpp"
 #include "engine/profile/ledger.hpp"
 #include "engines/random_code.hpp"
 
@@ -29,11 +29,9 @@ public:
     std::string listing() const;
 
     uint64_t instructions() const { return jit_.hart.instructions; }
-    // About how many of them the JIT left to the reference engine.
-    uint64_t interpreted_instructions();
+    uint64_t interpreted_instructions() const { return instructions() - jit_engine_.translated_executions(); }
 
 private:
-    static std::unique_ptr<ExecutionEngine> make_eager_jit(System& system, Dice& dice);
     std::string difference_in_time() const;
     std::string difference_in_profiles() const;
     std::string difference_in_registers(uint32_t distance, bool skip_secret) const;
@@ -51,7 +49,8 @@ private:
     System reference_{spec_};
     System jit_{spec_};
     std::unique_ptr<ExecutionEngine> reference_engine_ = make_engine(Engine::Reference, reference_);
-    std::unique_ptr<ExecutionEngine> jit_engine_ = make_eager_jit(jit_, dice_);
+    jit::JitEngine jit_engine_{
+        jit_, {.hot_visits = dice_.pick(std::array{8U, 40U}), .spacing = dice_.pick(std::array{24, 256, 256})}};
     std::array<std::vector<uint64_t>, 2> probe_cycles_;
     std::array<std::optional<secrets::Tracker>, 2> trackers_;
     std::array<std::optional<profile::Ledger>, 2> ledgers_;

@@ -23,7 +23,7 @@ constexpr uint64_t cycles_between_frequent_stops = 20'000;
 JitEngine::Translations::Translations(JitEngine& engine)
     : steps(engine.system_.spec.pipeline, engine.system_.code, states),
       stepper(engine.system_, engine.reference_, steps, states,
-              engine.tuning_.hot_visits / (engine.ledger() != nullptr ? 4 : 1)) {
+              engine.tuning_.hot_visits / (engine.ledger() != nullptr ? 2 : 1)) {
     if (engine.ledger() != nullptr) counters.emplace(*engine.ledger());
 }
 
@@ -131,6 +131,7 @@ void JitEngine::count(const Cost& cost) {
     }
     hart_.cycles += uint64_t(cost.cycles);
     hart_.instructions += uint64_t(retired);
+    translated_executions_ += uint64_t(retired);
 }
 
 void JitEngine::translate(Step& entry) {

@@ -10,7 +10,7 @@ namespace pzsim::jit {
 // None of these changes a result.
 struct Tuning {
     size_t cache_bytes = HostCode::most_cache_bytes; // once the host code takes so much, all of it is dropped
-    uint32_t hot_visits = 200; // translating an instruction takes about as long as stepping it this often
+    uint32_t hot_visits = 100; // translating an instruction takes about as long as stepping it this often
     int32_t spacing = 256;     // the cycles between two tests of the budget
 };
 
@@ -28,6 +28,7 @@ public:
     profile::Ledger* ledger() const override { return reference_.ledger(); }
     void flush_ledger() override;
     uint64_t translated_regions() const { return translated_regions_; }
+    uint64_t translated_executions() const { return translated_executions_; }
 
 private:
     // What belongs to one set of rights to memory.
@@ -74,6 +75,7 @@ private:
     Domain* domain_ = nullptr;
     uint64_t domain_number_ = 0;
     uint64_t translated_regions_ = 0;
+    uint64_t translated_executions_ = 0;
     uint64_t longest_horizon_ = 0; // the most cycles between two budget tests
     uint64_t stops_ = 0;
     uint64_t judged_at_ = 0;

@@ -6,6 +6,12 @@ namespace {
 // Making a step takes about as long as running an instruction this often on the reference engine.
 constexpr uint32_t warm_executions = 3;
 
+void sample(Step& step, const Effects& effects) {
+    --step.samples;
+    if (step.kind == Step::Execute) step.instruction->note_execution(effects.jumped, effects.accessed);
+    if (step.kind == Step::Ask) step.instruction->note_answer(step.question, effects.jumped);
+}
+
 } // namespace
 
 Step* Stepper::find() {
@@ -43,35 +49,29 @@ template <bool MakesRecords>
 Step* Stepper::run_steps(Step* step, uint64_t goal, uint64_t limit) {
     System& system = system_;
     Hart& hart = hart_;
-    while (hart.cycles + step->span <= std::min(goal, system.next_event)) {
-        CachedInstruction& instruction = *step->instruction;
+    while (hart.cycles + step->span <= std::min(goal, system.next_event) && step->kind != Step::Reference) {
         const bool executes = step->kind == Step::Execute;
         hart.pc = step->point.pc;
         for (const Step::Count count : step->counts()) hart.counts[count.counter] += count.amount;
-        if (MakesRecords && executes) reference_.begin_record(instruction);
+        if (MakesRecords && executes) reference_.begin_record(*step->instruction);
         const Effects& effects = reference_.interpret(step->code(), step->moves_stack);
 
         const bool jumped = effects.jumped;
         Step* next = step->next[jumped ? 1 : 0];
-        if (next != nullptr && step->has_target && next->point.pc != effects.target) {
+        if (step->has_target && next != nullptr && next->point.pc != effects.target) {
             next = steps_.find({effects.target, next->point.state});
             if (next != nullptr && (next->instruction->probed || !next->is_entry)) next = nullptr;
         }
         if (next == nullptr || effects.trap || system.end || system.code.has_stale_translations()) {
             next = leave(*step, effects);
-            if (MakesRecords && executes && !deliver_record(next)) return nullptr;
-            if (next == nullptr) return nullptr;
-        } else if (executes) {
-            ++hart.cycles;
-            ++hart.instructions;
-            instruction.note_execution(jumped, effects.accessed);
+        } else {
+            hart.cycles += step->kind == Step::Ask ? 0 : step->span;
+            hart.instructions += executes ? 1 : 0;
             for (unsigned events = step->events[jumped ? 1 : 0]; events != 0; events &= events - 1)
                 ++hart.counts[stall_count + size_t(std::countr_zero(events))];
-            if (MakesRecords && !deliver_record(next)) return nullptr;
-        } else {
-            hart.cycles += step->cycles;
-            if (step->kind == Step::Ask) instruction.note_answer(step->question, jumped);
+            if (step->samples > 0) sample(*step, effects);
         }
+        if ((MakesRecords && executes && !deliver_record(next)) || next == nullptr) return nullptr;
         step = next;
         if (!MakesRecords && step->is_entry && is_due(*step, limit)) return step;
     }
@@ -90,8 +90,8 @@ bool Stepper::deliver_record(Step* next) {
 
 Step* Stepper::leave(Step& step, const Effects& effects) {
     if (step.kind == Step::Execute) return learn_from_reference(step, effects);
-    hart_.cycles += step.cycles;
     const bool asks = step.kind == Step::Ask;
+    hart_.cycles += asks ? 0 : step.span;
     if (asks) step.instruction->note_answer(step.question, effects.jumped);
     Step* const next = asks ? steps_.after_answer(step, effects.jumped) : steps_.at(*step.instruction, step.after);
     if (next == nullptr) states_.copy(asks ? step.point.state : step.after, hart_.pipeline);

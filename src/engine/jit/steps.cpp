@@ -6,7 +6,6 @@
 namespace pzsim::jit {
 namespace {
 
-constexpr uint32_t unreachable_span = UINT32_MAX;
 constexpr int32_t longest_wait = 1000;
 
 Answers unpacked(uint32_t answers) {
@@ -38,7 +37,7 @@ void Steps::insert(Step& step) {
 }
 
 Step* Steps::make(CachedInstruction& next, StateId id, uint32_t answers) {
-    Step step{.point = {next.pc, id}, .span = unreachable_span, .instruction = &next, .answers = answers};
+    Step step{.instruction = &next, .answers = answers, .point = {next.pc, id}};
     if (is_full()) return nullptr;
     ops_.clear();
     const PipelineState& before = states_[id];
@@ -52,7 +51,6 @@ Step* Steps::make(CachedInstruction& next, StateId id, uint32_t answers) {
     add_code(cycle.program);
     if (cycle.outcome == RecordedCycle::Asks) {
         step.kind = Step::Ask;
-        step.span = 1;
         step.question = cycle.question;
         return keep(step, {});
     }
@@ -66,7 +64,7 @@ Step* Steps::make(CachedInstruction& next, StateId id, uint32_t answers) {
         cycle.cost.add(following.cost);
         state = later;
     }
-    step.span = step.cycles = uint16_t(cycle.cost.cycles);
+    step.span = uint16_t(cycle.cost.cycles);
     step.after = state == before ? id : states_.id_of(state);
     return keep(step, cycle.cost);
 }

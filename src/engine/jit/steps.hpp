@@ -21,26 +21,27 @@ struct Step {
         uint16_t counter, amount;
     };
 
-    Point point;
-    uint32_t span = 1; // it may begin only if so many cycles may pass
-    uint16_t cycles = 0;
-    Kind kind = Reference;
-    bool is_entry = false;           // translated code starts here, or may once it is hot
-    bool has_target = false;         // its code jumps to a computed address
-    bool moves_stack = false;        // the instruction has a stack guard
-    std::array<uint8_t, 2> events{}; // a bit for each Event that completing it counts, without and with a jump
-    uint8_t count_count = 0;
-    uint16_t op_count = 0;
-    std::array<Step*, 2> next{}; // without and with a jump; null until the reference engine has gone that way
+    Entrance entrance{};
     CachedInstruction* instruction = nullptr;
-    Step* sibling = nullptr; // in the table
-
+    Step* sibling = nullptr;                    // in the table
     StateId after = 0;                          // its last cycle, but before an instruction is completed
     uint32_t answers = 1;                       // to the cycle's earlier questions, after a leading 1
     uint32_t heat = 0;                          // of an entry without code
     std::optional<uint16_t> cycles_to_retire{}; // of the instruction before
+
+    // What each run of it needs lies together, and next to its code.
+    std::array<Step*, 2> next{}; // without and with a jump; null until the reference engine has gone that way
+    Point point;
+    uint16_t span = 1; // it may begin only if so many cycles may pass
+    uint16_t op_count = 0;
+    uint8_t count_count = 0;
+    Kind kind = Reference;
     Question question{};
-    Entrance entrance{};
+    uint8_t samples = 64;            // its next runs still add to what the instruction was seen to do
+    std::array<uint8_t, 2> events{}; // a bit for each Event that completing it counts, without and with a jump
+    bool is_entry = false;           // translated code starts here, or may once it is hot
+    bool has_target = false;         // its code jumps to a computed address
+    bool moves_stack = false;        // the instruction has a stack guard
 
     // Both lie right behind the step.
     std::span<const ir::ByteOp> code() const { return {reinterpret_cast<const ir::ByteOp*>(this + 1), op_count}; }

@@ -9,7 +9,7 @@ using ir::ByteOp;
 using ir::Opcode;
 
 template <size_t Kind>
-bool Interpreter::handle(Interpreter& self, uint8_t* frame, const ByteOp& op) {
+[[gnu::flatten]] bool Interpreter::handle(Interpreter& self, uint8_t* frame, const ByteOp& op) {
     using Word = std::conditional_t<(Kind & ByteOp::wide) != 0, uint64_t, uint32_t>;
     constexpr ir::MicroOp form{Opcode(Kind / ByteOp::forms), 8 * sizeof(Word)};
     const auto input = [&](size_t n) {
