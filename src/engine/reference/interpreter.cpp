@@ -61,7 +61,7 @@ bool Interpreter::load(const ByteOp& op, bool is_signed) {
     const Address address = effects_.accessed = Address(Memory::read(frame_ + op.input[0], 4) + op.immediate);
     const std::optional<uint64_t> loaded = system_.load(address, op.bytes);
     if (!loaded) return trap(op.input.back() != 0 ? PZ_TRAP_STORE_FAULT : PZ_TRAP_LOAD_FAULT, address);
-    if (record != nullptr) note_access(*record, address, op.bytes, *loaded, false);
+    if (record != nullptr) note_access(*record, system_.memory, address, op.bytes, *loaded, false);
     const unsigned unused = 32 - 8U * op.bytes;
     Memory::write(frame_ + op.result, sizeof(Word),
                   is_signed ? uint32_t(int32_t(*loaded << unused) >> unused) : *loaded);
@@ -73,7 +73,7 @@ bool Interpreter::store(const ByteOp& op) {
     const Address address = effects_.accessed = Address(Memory::read(frame_ + op.input[0], 4) + op.immediate);
     const uint64_t value = Memory::read(frame_ + op.input[1], sizeof(Word));
     if (!system_.store(address, op.bytes, value)) return trap(PZ_TRAP_STORE_FAULT, address);
-    if (record != nullptr) note_access(*record, address, op.bytes, value, true);
+    if (record != nullptr) note_access(*record, system_.memory, address, op.bytes, value, true);
     return true;
 }
 

@@ -8,12 +8,14 @@ constexpr uint8_t machine_mode = 3;
 
 } // namespace
 
-void note_access(InstructionRecord& record, Address address, unsigned bytes, uint64_t value, bool is_store) {
+void note_access(InstructionRecord& record, const Memory& memory, Address address, unsigned bytes, uint64_t value,
+                 bool is_store) {
     if ((record.mem_rmask | record.mem_wmask) == 0) record.mem_addr = address;
     const uint32_t offset = address - record.mem_addr;
     if (offset > sizeof record.mem_rdata - bytes) return;
     (is_store ? record.mem_wmask : record.mem_rmask) |= ((1U << bytes) - 1) << offset;
-    Memory::write(reinterpret_cast<uint8_t*>(is_store ? record.mem_wdata : record.mem_rdata) + offset, bytes, value);
+    memory.write_guest(reinterpret_cast<uint8_t*>(is_store ? record.mem_wdata : record.mem_rdata) + offset, bytes,
+                       value);
 }
 
 RecordMaker::Registers RecordMaker::registers_of(const CachedInstruction& instruction) const {

@@ -5,7 +5,8 @@
 
 namespace pzsim {
 
-void note_access(InstructionRecord& record, Address address, unsigned bytes, uint64_t value, bool is_store);
+void note_access(InstructionRecord& record, const Memory& memory, Address address, unsigned bytes, uint64_t value,
+                 bool is_store);
 
 class RecordMaker {
 public:
