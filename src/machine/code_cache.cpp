@@ -105,7 +105,7 @@ CachedInstruction CodeCache::with_timing(ir::DecodedInstruction decoded) const {
     if (spec_.pipeline.config().data_port.misaligned == DataPortConfig::Misaligned::Trap)
         result.program = ir::with_alignment_traps(result.program);
     result.timing = spec_.pipeline.timing_of(spec_.instructions, result);
-    result.probed = probes_.contains(result.pc);
+    result.probed = probes_.contains(result.pc) || breakpoints_.contains(result.pc);
     result.spins = jumps_to_itself(result);
     if (instrument) instrument(result);
     using enum InstructionTiming::Flow;
@@ -160,6 +160,15 @@ void CodeCache::forget_translations() {
             known->translations = 0;
         }
     }
+}
+
+void CodeCache::set_breakpoints(std::unordered_set<Address> addresses) {
+    if (addresses == breakpoints_) return;
+    std::swap(addresses, breakpoints_);
+    addresses.insert(breakpoints_.begin(), breakpoints_.end());
+    for (const Address pc : addresses)
+        if (CachedInstruction* known = find(pc)) known->probed = probes_.contains(pc) || breakpoints_.contains(pc);
+    translations_stale_ = true;
 }
 
 void CodeCache::add_probe(Address pc) {

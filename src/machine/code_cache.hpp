@@ -78,6 +78,8 @@ public:
     void forget_all();
     // The engines report each time that control passes to a probed address.
     void add_probe(Address pc);
+    // Probes that hold only until the next call.
+    void set_breakpoints(std::unordered_set<Address> addresses);
 
     // Whether translated code depends on something that has changed since the last call.
     bool take_stale_translations() { return std::exchange(translations_stale_, false); }
@@ -113,7 +115,7 @@ private:
     size_t instruction_count_ = 0;
     std::vector<std::unique_ptr<CachedInstruction>> dropped_; // one of these may still be executing
     std::unordered_map<Address, CachedInstruction> fetch_faults_;
-    std::unordered_set<Address> probes_;
+    std::unordered_set<Address> probes_, breakpoints_;
     std::vector<Address> with_dependants_;
     bool translations_stale_ = false;
 };

@@ -91,9 +91,10 @@ void check_library(const Bench& bench, const Words& options = {}) {
 } // namespace
 
 TEST_CASE("every example builds and gives the right output") {
-    // The powers are from Python's pow(), and both take the same cycles.
+    // The numbers are from Python, and both powers take the same cycles.
     const std::map<std::string, std::string> outputs{
         {"hello", "Hello from the guest: 27 reaches 1 in 111 steps, which took \\d+ cycles.\n"},
+        {"two-multipliers", "000000070909725d398ba9e7e409a638045576905eebf61f4de778045b9ca7ea843969f0\n"},
         {"zone-routine", "0{30}f3 in (\\d+) cycles\n7705a55515bf699e58d9106b3ae6c383 in \\1 cycles\n"}};
     // These need machines of their own; tests/attacks, tests/guarding and tests/sir10us run them.
     const std::set<std::string> tested_elsewhere{"branch-timing", "cache-timing", "cold-boot", "hash-meanwhile",

@@ -8,6 +8,7 @@
 
 #include <future>
 #include <numeric>
+#include <thread>
 
 namespace pzsim::test {
 namespace {
@@ -217,6 +218,30 @@ TEST_CASE("each core answers in the layout and the byte order that its GDB expec
         CHECK(reply == "W05");
     }
     CHECK(Json::parse(server.end().output)["cycles"] == program.plain_run()["cycles"]);
+}
+
+TEST_CASE("a breakpoint holds in translated code, and at the start of a trap handler") {
+    const Guest guest = Guest::assembly("la t0, handler; csrw mtvec, t0; li t1, -1; loop: addi t1, t1, -1\n"
+                                        "hot: nop; bnez t1, loop; ebreak; .balign 4; handler: j handler");
+    const Firmware firmware = Firmware::open(guest.elf());
+    Server server{guest.elf()};
+    const Client client{server};
+    const auto run_to = [&](const std::string& symbol) {
+        const Address address = firmware.symbol(symbol).address;
+        CHECK(client.ask(fmt::format("Z0,{:x},2", address)) == "OK");
+        CHECK(client.ask("c") == "S05");
+        CHECK(client.ask("p20") == fmt::format("{:08x}", __builtin_bswap32(address)));
+        CHECK(client.ask(fmt::format("z0,{:x},2", address)) == "OK");
+    };
+    client.write(Client::framed("c"));
+    std::this_thread::sleep_for(std::chrono::milliseconds{10});
+    client.write("\x03");
+    CHECK(client.receive() == "S02");
+    run_to("hot");
+    CHECK(client.ask("P6=00000100") == "OK");
+    run_to("handler");
+    client.write(Client::framed("k"));
+    CHECK(server.end().status == 0);
 }
 
 TEST_CASE("a malformed packet or a dropped connection ends the run with a message") {

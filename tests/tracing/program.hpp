@@ -21,7 +21,6 @@ __attribute__((noipa)) void branch(unsigned n) {
     leaf(1);
     spare = n;
 }
-__attribute__((noipa, used, section(".text"))) void unused(void) { spare = 0; }
 int main(void) {
     for (unsigned n = 0; n < rounds; ++n) branch(n);
     return (total & 255) - 1;

@@ -36,7 +36,7 @@ void check_against_spike(const std::string& elf, const std::string& isa, const s
     constexpr size_t rom_lines = 5;
     const Finished spike =
         run_program({std::string{PZSIM_SPIKE_FOLDER} + "/spike", "--isa=" + isa + "_zicntr_zihpm_zicclsm", "--priv=mu",
-                     "-m" + memory, "--log-commits", elf});
+                     "-m" + memory, "--instructions=1000000", "--log-commits", elf});
     const Lines expected = lines_of(spike.errors), ours = lines_of(trace(elf, "spike", {"--set", "core.isa=" + isa}));
     CAPTURE(spike.errors.substr(0, 200));
     REQUIRE(ours.size() >= least_lines);
@@ -50,7 +50,8 @@ TEST_CASE("the commit log of random programs is Spike's") {
     const ScratchFolder folder;
     const std::string source =
         random_program(GENERATE(1, 2, 3), {.ending = ProgramOptions::Ending::Htif, .iterations = 30});
-    check_against_spike(assemble_rv32(folder, source), "rv32imc", "0x10010000:0x1000000", 1000);
+    check_against_spike(assemble_rv32(folder, source + "\n.globl fromhost\nfromhost: .skip 8\n"), "rv32imc",
+                        "0x1000f000:0x1000000", 1000);
 }
 
 TEST_CASE("the commit log of CSRs, traps, atomics and user mode is Spike's") {

@@ -32,7 +32,7 @@ void StopPoints::clear() {
 void StopPoints::arm() {
     for (const Point& point : breakpoints_)
         if (system_.stops.insert(point.address).second) armed_.push_back(point.address);
-    for (const Address address : armed_) system_.code.add_probe(address);
+    system_.code.set_breakpoints({armed_.begin(), armed_.end()});
     if (!armed_.empty()) system_.check_stops();
 }
 

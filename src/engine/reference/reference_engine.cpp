@@ -182,6 +182,7 @@ void ReferenceEngine::take_trap(Trap trap) {
     }
     if (ledger_ != nullptr) ledger_->note_trap(effects.target);
     hart_.pc = effects.target;
+    system_.check_stops();
     system_.check_target();
 }
 
