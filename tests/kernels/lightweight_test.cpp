@@ -141,3 +141,25 @@ TEST_CASE("a formula follows the rules of arithmetic") {
     for (const char* broken : {"", "1 +", "(1", "{a/b-c", "1 2", "x"})
         CHECK_THROWS_AS(evaluate_formula(broken, read), Error);
 }
+
+TEST_CASE("the comparison has each design's cycles, memory, gates and leaks") {
+    const auto figures = first_figures(pzsim_json("tables compare/aes-128/ compare/ecdsa-b233/coprocessor"));
+    for (const auto& [id, cell] : figures) {
+        INFO(id);
+        for (const char* count : {"measured", "code_bytes", "data_bytes", "stack_bytes"}) CHECK(cell.at(count) > 0);
+        const bool is_bare = id.find("/bare/") != std::string::npos;
+        CHECK(cell["added_gates"].is_null() == (is_bare || id.ends_with("scalar-crypto")));
+        // A verification has no secret.
+        CHECK(cell["leaks"] == (id.ends_with("coprocessor") ? json() : is_bare ? json{"address"} : json::array()));
+    }
+    CHECK(figures.size() == 7);
+
+    const json& small = figures.at("compare/aes-128/zone/small");
+    for (const std::string flags :
+         {"--format text", "--format csv", "--format markdown", "--format latex", "--html -"}) {
+        std::string output = pzsim_run("tables compare/aes-128/zone/small " + flags).output;
+        std::erase(output, ',');
+        for (const char* count : {"measured", "code_bytes", "added_gates"})
+            CHECK_THAT(output, contains(small[count].dump()));
+    }
+}
