@@ -29,6 +29,16 @@ public:
         return open(name, settings, request_.plugins);
     }
 
+    // Why the user's flags don't suit that machine, or "". They may still suit the other papers' machines.
+    std::string refusal(const std::string& name) {
+        try {
+            machine(name);
+            return "";
+        } catch (const Error& problem) {
+            return problem.what();
+        }
+    }
+
     // Returns what is in the way, or "".
     std::string plan(const Cell& cell, const std::string& name) {
         for (const std::string& count : cell.also_counts) plan(cell, name, count);
@@ -150,6 +160,10 @@ Report measure_tables(const Request& request) {
     for (const Table& table : tables) {
         for (const Cell& cell : table.cells) {
             for (const std::string& name : measurement.machines_of(cell)) {
+                if (std::string reason = measurement.refusal(name); !reason.empty()) {
+                    report.skipped.push_back({cell.id, name, std::move(reason)});
+                    continue;
+                }
                 const MachineConfig& machine = measurement.machine(name);
                 if (std::string reason = measurement.plan(cell, name); !reason.empty()) {
                     report.skipped.push_back({cell.id, machine.name(), std::move(reason)});
@@ -164,6 +178,8 @@ Report measure_tables(const Request& request) {
         }
     }
     if (report.machines.empty()) {
+        // If it is the flags that are at fault, this throws their own error.
+        measurement.machine(measurement.machines_of(tables.front().cells.front()).front());
         throw Error{fmt::format("none of these cells can run: {}; choose other cells or another --machine",
                                 report.skipped.front().reason)};
     }

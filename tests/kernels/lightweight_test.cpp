@@ -163,3 +163,12 @@ TEST_CASE("the comparison has each design's cycles, memory, gates and leaks") {
             CHECK_THAT(output, contains(small[count].dump()));
     }
 }
+
+TEST_CASE("the tables skip what the flags rule out on some machines, and refuse flags that suit none") {
+    const json big_endian = pzsim_json("tables compare/aes compare/sha lightweight/des/single --machine sir10us");
+    CHECK(big_endian["cells"].size() == 5);
+    const json no_zone = pzsim_json("tables compare/aes-128/bare/tables tuned/mac/x25519 --set zone.enabled=false");
+    CHECK(no_zone["cells"].size() == 2);
+    CHECK(no_zone["skipped"][0]["machine"] == "zone-mac");
+    CHECK_THAT(pzsim_run("tables --set zone.enabeld=false").errors, Catch::StartsWith("pzsim: --set"));
+}

@@ -15,6 +15,9 @@ pzsim_measure_kernels(symmetric SOURCES aes.c OPTIONS ${PZSIM_CRYPTO_OPTIONS} CO
   KERNELS aes_base aes_small aes_fast aes_bytewise aes_lightweight rv32/aes_scalar_crypto des_bytewise des_lightweight)
 pzsim_measure_kernels(hash SOURCES hash.c OPTIONS ${PZSIM_CRYPTO_OPTIONS} CORES rv32 xtensa
   KERNELS hash_sha256 hash_sha256_lightweight rv32/hash_sha256_scalar_crypto)
+pzsim_measure_kernels(portable-ciphers SOURCES aes.c OPTIONS ${PZSIM_CRYPTO_OPTIONS} CORES or1k
+  KERNELS aes_base aes_bytewise des_bytewise)
+pzsim_measure_kernels(portable-hash SOURCES hash.c OPTIONS ${PZSIM_CRYPTO_OPTIONS} CORES or1k KERNELS hash_sha256)
 foreach(image ecmul modexp)
   pzsim_measure_kernels(${image} SOURCES ${image}.c OPTIONS ${PZSIM_CRYPTO_OPTIONS} CORES rv32 xtensa
     KERNELS ${image}_base ${image}_fast ${image}_secure ${image}_tuned rv32/${image}_tuned_zone_mac)
