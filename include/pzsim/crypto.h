@@ -50,11 +50,11 @@ typedef struct pz_arithmetic {
 extern const pz_arithmetic pz_zone_arithmetic; /* on the zone's 128-bit units; constant-time */
 extern const pz_arithmetic pz_core_arithmetic; /* portable C on 32-bit words; not constant-time */
 /* Faster forms of pz_zone_arithmetic, which serve wherever that is needed. docs/tuned.md has their methods.
- * A product whose factors are one object is a square, and faster still. */
-extern const pz_arithmetic pz_tuned_arithmetic;
-extern const pz_arithmetic pz_unrolled_arithmetic; /* the same, with about 30 KB of code for 1024 and 2048 bits */
+ * A product whose factors are one object is a square, and faster still. Those for RSA are the same, with 15 to 40 KB
+ * of straight-line code for 1024 and 2048 bits. */
+extern const pz_arithmetic pz_tuned_arithmetic, pz_tuned_rsa_arithmetic;
 #ifdef __riscv
-extern const pz_arithmetic pz_mac_arithmetic; /* needs the extension zone_mac */
+extern const pz_arithmetic pz_mac_arithmetic, pz_mac_rsa_arithmetic; /* need the extension zone_mac */
 #endif
 
 struct pz_field {

@@ -23,7 +23,7 @@ TEST_CASE("the tuned arithmetics agree with the plain one at every length, also 
     const ScratchFolder folder;
     const Finished build =
         run_pzsim({"cc", "--machine", machine, source_path("tests/tuned/library.c"), "-o", folder.path("library.elf"),
-                   has_mac ? "-DARITHMETIC=pz_mac_arithmetic" : "-DARITHMETIC=pz_unrolled_arithmetic",
+                   has_mac ? "-DARITHMETIC=pz_mac_rsa_arithmetic" : "-DARITHMETIC=pz_tuned_rsa_arithmetic",
                    has_mac ? "-DX25519=pz_x25519_mac" : "-DX25519=pz_x25519"});
     REQUIRE(build.errors.empty());
     CHECK(run_pzsim({"run", "--machine", machine, folder.path("library.elf")}).status == 0);

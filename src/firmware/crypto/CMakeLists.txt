@@ -37,6 +37,7 @@ pzsim_add_guest_library(crypto
     tuned/power.c
     tuned/rv32/mac_arithmetic.c
     tuned/rv32/mac_formulas.c
+    tuned/rv32/mac_unrolled.c
     tuned/rv32/mac_x25519.c
     tuned/select_row.c
     tuned/tate.c

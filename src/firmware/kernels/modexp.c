@@ -45,11 +45,11 @@ static void tuned(const pz_arithmetic* arithmetic) {
 }
 
 PZ_KERNEL(modexp_tuned) {
-    tuned(&pz_unrolled_arithmetic);
+    tuned(&pz_tuned_rsa_arithmetic);
 }
 
 #ifdef __riscv
 PZ_KERNEL(modexp_tuned_zone_mac) {
-    tuned(&pz_mac_arithmetic);
+    tuned(&pz_mac_rsa_arithmetic);
 }
 #endif

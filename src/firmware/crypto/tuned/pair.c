@@ -30,7 +30,7 @@ void pz_pair_subtract(const pz_field* field, pz_word* out, const pz_word* a, con
     pz_cr_add(t1, t1, t0);                                                                                             \
     pz_cr_addc(t2, t2, QUOTIENT)
 
-void pz_pair_multiply(const pz_field* field, pz_word* out, const pz_word* a, const pz_word* b) {
+static void multiply_256(const pz_field* field, pz_word* out, const pz_word* a, const pz_word* b) {
     enum { QUOTIENT = WIDE_Y, TOP = WIDE0, M0 = WIDE_NEXT, M1 = WIDE_X };
     const pz_word* modulus = field->modulus;
     pair_product(a, b, field->inverse);
@@ -48,3 +48,5 @@ void pz_pair_multiply(const pz_field* field, pz_word* out, const pz_word* a, con
     pz_cond_mv(WIDE3, M1);
     STORE_PAIR(WIDE2, WIDE3, out);
 }
+
+const pz_arithmetic pz_pair_arithmetic = TUNED_ARITHMETIC(pz_zone_prepare, pz_pair_add, pz_pair_subtract, multiply_256);

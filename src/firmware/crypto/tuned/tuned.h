@@ -18,12 +18,17 @@ typedef crypto_register limb;
         .multiply = (multiply_function), ZONE_COMMON_OPERATIONS                                                        \
     }
 
-pz_binary pz_long_add, pz_long_subtract, pz_long_multiply, pz_pair_add, pz_pair_subtract, pz_pair_multiply;
+/* Calls a scan() that is in scope, on n limbs. */
+#define SQUARE_OR_MULTIPLY(field, out, a, b, n)                                                                        \
+    ((a) == (b) ? scan(field, (limb*)(out), (const limb*)(a), NULL, n, true)                                           \
+                : scan(field, (limb*)(out), (const limb*)(a), (const limb*)(b), n, false))
+
+pz_binary pz_long_add, pz_long_subtract, pz_long_multiply, pz_mac_long_multiply, pz_pair_add, pz_pair_subtract;
 
 /* a = a - modulus if the predicate is set. */
 void pz_long_subtract_modulus_if(limb* a, const limb* modulus, size_t limbs);
 
-extern const pz_arithmetic pz_mac_pair_arithmetic;
+extern const pz_arithmetic pz_pair_arithmetic, pz_mac_pair_arithmetic;
 
 /* Copies `words` words from row `index` of a table, whose rows lie `stride` words apart. It reads every row.
  * Requires: index < rows <= 128; rows is even. Secret: index and the table. */
