@@ -120,7 +120,7 @@ void pz_modexp_fast(const pz_field* field, pz_word* out, const pz_word* base, co
 /* The Montgomery ladder; constant-time.
  * Requires: pz_zone_arithmetic; the exponent has no more bits than the modulus. */
 void pz_modexp_secure(const pz_field* field, pz_word* out, const pz_word* base, const pz_word* exponent);
-/* Fixed windows; constant-time, and faster than either. Takes 2^window_bits + 3 numbers of stack.
+/* Fixed windows; constant-time. Takes 2^window_bits + 3 numbers of stack.
  * Requires: as pz_modexp_secure; window_bits is from 1 to 7. */
 void pz_modexp_tuned(const pz_field* field, pz_word* out, const pz_word* base, const pz_word* exponent,
                      unsigned window_bits);
@@ -146,8 +146,7 @@ bool pz_ecmul_fast(const pz_curve* curve, pz_word* out_x, pz_word* out_y, const 
 /* The Montgomery ladder; constant-time. Needs pz_zone_arithmetic. */
 bool pz_ecmul_secure(const pz_curve* curve, pz_word* out_x, pz_word* out_y, const pz_word* x, const pz_word* y,
                      const pz_word* k, size_t k_bits);
-/* Signed fixed windows; constant-time, and faster than either. Needs pz_zone_arithmetic, and about 90 numbers of stack.
- */
+/* Signed fixed windows; constant-time. Needs pz_zone_arithmetic, and about 90 numbers of stack. */
 bool pz_ecmul_tuned(const pz_curve* curve, pz_word* out_x, pz_word* out_y, const pz_word* x, const pz_word* y,
                     const pz_word* k, size_t k_bits);
 
@@ -186,7 +185,7 @@ void pz_tate_k2_precompute(const pz_pairing_curve* curve, pz_word* lines, const 
 void pz_tate_k2(const pz_pairing_curve* curve, pz_word* out, const pz_word* lines, const pz_word* q_x,
                 const pz_word* q_y);
 
-/* For either k, in one step, on pz_tuned_arithmetic or pz_mac_arithmetic. It is constant-time in P too.
+/* For either k, in one step, on pz_zone_arithmetic or a faster form. It is constant-time in P too.
  * Requires: the order, and for k = 4 the exponent's digits, are below 2^256; `words` is at least PZ_WORDS(256). */
 void pz_tate_tuned(const pz_pairing_curve* curve, const pz_arithmetic* arithmetic, pz_word* out, const pz_word* p_x,
                    const pz_word* p_y, const pz_word* q_x, const pz_word* q_y);

@@ -34,7 +34,7 @@ PZ_KERNEL(modexp_secure) {
     pz_modexp_secure(field, pz_out_result.data, pz_in_base.data, pz_in_exponent.data);
 }
 
-/* The window that takes the fewest products, as long as its table leaves room in a 10 KB scratchpad. */
+/* Five bits pay for their table above 512 bits, as long as it leaves room in a 10 KB scratchpad. */
 static void tuned(const pz_arithmetic* arithmetic) {
     enum { TABLE_BYTES = 6144 };
     const size_t size = pz_in_modulus.size;

@@ -3,11 +3,14 @@
 
 #include "jacobian.h"
 
+#define NAME_COORDINATES(p, out)                                                                                       \
+    const size_t words = WORDS;                                                                                        \
+    const pz_word *x = (p), *y = x + words, *z = y + words, *w = z + words;                                            \
+    pz_word *new_x = (out), *new_y = new_x + words, *new_z = new_y + words, *new_w = new_z + words
+
 /* 4 products and 4 squares. Infinity and points of order two come out with Z = 0. */
 static void point_twice(const pz_field* field, pz_word* out, const pz_word* p, pz_word* slope) {
-    const size_t words = WORDS;
-    const pz_word *x = p, *y = x + words, *z = y + words, *w = z + words;
-    pz_word *new_x = out, *new_y = new_x + words, *new_z = new_y + words, *new_w = new_z + words;
+    NAME_COORDINATES(p, out);
     PZ_NUMBER(s, WORDS);
     PZ_NUMBER(u, WORDS);
     SQUARE(s, x);
@@ -32,9 +35,7 @@ static void point_twice(const pz_field* field, pz_word* out, const pz_word* p, p
 /* 10 products and 5 squares. The slope is `slope` / (`run` Z): the chord's, or the tangent's if there is no chord. */
 static void point_add_affine(const pz_field* field, pz_word* out, const pz_word* p, const pz_word* affine,
                              pz_word* slope) {
-    const size_t words = WORDS;
-    const pz_word *x = p, *y = x + words, *z = y + words, *w = z + words;
-    pz_word *new_x = out, *new_y = new_x + words, *new_z = new_y + words, *new_w = new_z + words;
+    NAME_COORDINATES(p, out);
     PZ_NUMBER(chord, 2 * WORDS);
     PZ_NUMBER(x_sum, WORDS);
     PZ_NUMBER(t, WORDS);
