@@ -5,7 +5,8 @@
  *   neither           the host: cc -O2 -I. runtime.c WORKLOAD.c
  *
  * The guests use no control register and take no trap other than those two calls.
- * They rely on the ELF loader to zero .bss.
+ * They rely on the ELF loader to zero .bss. OpenRISC needs -Wl,-e,_start. Xtensa needs
+ * src/firmware/runtime/xtensa/integer.c, and for QEMU -Wl,--defsym=base=0x10000000 before -T.
  */
 #include "runtime.h"
 

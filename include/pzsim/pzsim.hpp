@@ -37,8 +37,9 @@ public:
 
     const std::string& name() const;
     const std::string& description() const;
-    std::string_view core() const;  // "rv32" or "xtensa"
+    std::string_view core() const;  // "rv32", "xtensa" or "or1k"
     const std::string& isa() const; // core.isa, as compilers spell it
+    bool is_big_endian() const;
     // Every setting by its dotted key, defaults included.
     const std::map<std::string, Setting>& settings() const;
     // A whole-number setting, or none if this machine has no such key.
@@ -131,7 +132,7 @@ constexpr uint64_t no_limit = std::numeric_limits<uint64_t>::max();
 
 struct CallResult {
     Stop stop;
-    uint64_t value = 0; // after Returned: the first two argument registers, the first in the low half
+    uint64_t value = 0; // after Returned: the two result registers, the first in the low half
 };
 
 // cycles = instructions + the sum of the stalls.

@@ -28,7 +28,8 @@ public:
     SystemcCore(const sc_core::sc_module_name& name, const MachineConfig& config, Firmware firmware,
                 std::vector<Address> memories = {})
         : sc_module(name), machine_(config), firmware_(std::move(firmware)), memories_(std::move(memories)),
-          period_(1.0 / double(config.number("core.clock_hz").value_or(1)), sc_core::SC_SEC) {
+          period_(1.0 / double(config.number("core.clock_hz").value_or(1)), sc_core::SC_SEC),
+          is_big_endian_(config.is_big_endian()) {
         machine_.map_device({.name = "tlm",
                              .size = address_space,
                              .access = [this](BusAccess& access) { transport(access); },
@@ -93,14 +94,18 @@ private:
         tlm::tlm_generic_payload payload;
         payload.set_command(access.is_write != 0 ? tlm::TLM_WRITE_COMMAND : tlm::TLM_READ_COMMAND);
         payload.set_address(access.address);
-        payload.set_data_ptr(reinterpret_cast<unsigned char*>(&access.value));
+        auto* const bytes = reinterpret_cast<unsigned char*>(&access.value);
+        payload.set_data_ptr(bytes);
         payload.set_data_length(access.size);
         payload.set_streaming_width(access.size);
 
         // The target may add to the delay, or wait.
         sc_core::sc_time delay = time_ahead(access.cycle);
         const sc_core::sc_time start = sc_core::sc_time_stamp() + delay;
+        // The target gets the bytes in the order of their addresses, as it does through DMI.
+        if (is_big_endian_) std::reverse(bytes, bytes + access.size);
         socket->b_transport(payload, delay);
+        if (is_big_endian_) std::reverse(bytes, bytes + access.size);
         const sc_core::sc_time finish = std::max(start, sc_core::sc_time_stamp() + delay);
         access.wait_states = uint32_t(std::min<uint64_t>(cycles_in(finish - start), UINT32_MAX));
         access.is_error = payload.is_response_error() ? 1 : 0;
@@ -150,6 +155,7 @@ private:
     Firmware firmware_;
     std::vector<Address> memories_;
     sc_core::sc_time period_;
+    bool is_big_endian_;
     std::map<uint64_t, uint64_t> grants_; // the first and the last address of each
     bool has_lost_memory_ = true;
     uint32_t levels_ = 0;

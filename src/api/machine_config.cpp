@@ -74,6 +74,10 @@ std::string_view MachineConfig::core() const {
     return spec_->core().name;
 }
 
+bool MachineConfig::is_big_endian() const {
+    return spec_->core().is_big_endian;
+}
+
 const std::string& MachineConfig::isa() const {
     return spec_->isa();
 }

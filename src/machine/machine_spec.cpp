@@ -204,6 +204,7 @@ MachineSpec read_machine_spec(std::string_view toml_text, const std::string& fil
     check_units(chosen.extensions);
     for (const MemorySpec& memory : memories) map.claim(memory);
     DeviceSpecs devices = read_devices(settings, map, added_devices);
+    devices.is_big_endian = chosen.core.is_big_endian;
 
     MachineSpec spec{std::move(name),
                      std::move(description),

@@ -34,8 +34,9 @@ struct DeviceSpecs {
     std::optional<AddressRange> clint, uart, plic, finisher;
     uint32_t cycles_per_tick = 0;
     uint32_t uart_interrupt = 0;
-    std::vector<StubSpec> stubs; // the smallest first
-    std::vector<PluginDeviceSpec> of_plugins;
+    std::vector<StubSpec> stubs;              // the smallest first
+    std::vector<PluginDeviceSpec> of_plugins; // and the built-in ones that use their API
+    bool is_big_endian = false;
 };
 
 struct MachineSpec {

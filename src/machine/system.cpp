@@ -29,7 +29,7 @@ std::optional<uint64_t> System::load(Address address, unsigned bytes) {
         const auto cure = slot->device->why_steady(offset, false);
         cure ? loop_watch_.note_steady_read(address, value, *cure) : loop_watch_.note_outside_world();
     }
-    if (slot->device->has_reads_with_effects()) next_event = 0;
+    if (slot->device->may_change_events(false)) next_event = 0;
     if (std::exchange(host.has_bus_error, false)) return std::nullopt;
     return value;
 }
@@ -51,7 +51,7 @@ bool System::store(Address address, unsigned bytes, uint64_t value) {
     const auto offset = uint32_t(address - slot->range.begin);
     slot->device->write(offset, bytes, value, hart.cycles);
     if (loop_watch_.is_watching() && !slot->device->why_steady(offset, true)) loop_watch_.note_outside_world();
-    next_event = 0;
+    if (slot->device->may_change_events(true)) next_event = 0;
     return !std::exchange(host.has_bus_error, false);
 }
 

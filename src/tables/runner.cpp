@@ -215,7 +215,7 @@ KernelRun run_kernel(const MachineConfig& config, const Code& code, const Task& 
                   machine.counters(),
                   scratchpad ? scratchpad->used_bytes(machine) : 0,
                   scratchpad ? scratchpad->stack_bytes(machine) : machine.peak_stack()};
-    if (settings.reads_device_cycles) run.device_cycles = device_cycles(machine, code.firmware);
+    run.device_cycles = device_cycles(machine, code.firmware);
     if (settings.counts_accesses) {
         accesses.resize(run.kernel.instructions);
         run.accesses = uint64_t(std::ranges::count(accesses, true));

@@ -17,7 +17,6 @@ struct RunSettings {
     std::function<void(std::string_view)> console{};
     bool checks_leaks = false;
     bool counts_accesses = false; // which takes the reference engine
-    bool reads_device_cycles = false;
 };
 
 struct KernelRun {

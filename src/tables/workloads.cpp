@@ -71,7 +71,6 @@ void Workloads::Workload::run_sample(unsigned sample, const Request& request) {
     const Task task = kernel.task(kernel.random_inputs(cell.shape, random), cell.decrypts);
     const Code code = Code::bundled(kernel, kernel.variant(cell.variant), machine);
     settings.counts_accesses = counts_accesses;
-    settings.reads_device_cycles = !kernel.variant(cell.variant).needs.empty();
     if (sample == 0) {
         footprint = code.footprint;
         has_secrets = settings.checks_leaks =

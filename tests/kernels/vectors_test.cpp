@@ -1,6 +1,7 @@
 // Published vectors: NIST's for AES, DES, the hashes and the curves, and RFC 4231's for HMAC.
 #include "bench.hpp"
 #include "support/text.hpp"
+#include "tables/oracles/openssl.hpp"
 #include "tables/oracles/prime_curve.hpp"
 
 #include <fstream>
@@ -128,4 +129,26 @@ TEST_CASE("ecmul makes NIST's key pairs") {
               Outputs{{"x", hex(Number{vector["Qx"], 16}, curve.p)}, {"y", hex(Number{vector["Qy"], 16}, curve.p)}});
     }
     CHECK(seen.size() == names.size());
+}
+
+TEST_CASE("ecdsa-b233 gives NIST's verdicts") {
+    // Of 75 signatures, 15 are valid. The co-processor's are slower to simulate.
+    const auto [variant, machine, stride] = GENERATE(table<std::string, std::string, size_t>(
+        {{"base", "sir10us", 1}, {"coprocessor", "sir10us", 4}, {"base", "zone", 15}, {"base", "zone-xtensa", 15}}));
+    const Bench bench{"ecdsa-b233", variant, machine};
+    size_t count = 0;
+    std::set<bool> verdicts;
+    for (Vector& vector :
+         read_vectors("asymmetric/ECDSA/FIPS_186-3/SigVer.rsp", {"Msg", "Qx", "Qy", "R", "S", "Result"})) {
+        if (!vector["section"].starts_with("B-233,") || count++ % stride != 0) continue;
+        const Bytes message = Inputs{"", {"m"}, {"m=" + vector["Msg"]}}.bytes("m");
+        const bool is_valid = vector["Result"].starts_with('P');
+        const KernelRun run =
+            bench.run({"qx=" + vector["Qx"], "qy=" + vector["Qy"], "r=" + vector["R"], "s=" + vector["S"],
+                       "digest=" + hex(digest("SHA" + vector["section"].substr(10), message))});
+        CHECK(run.outputs == Outputs{{"valid", is_valid ? "01" : "00"}});
+        verdicts.insert(is_valid);
+    }
+    CHECK(count == 75);
+    CHECK(verdicts.size() == 2);
 }

@@ -1,7 +1,8 @@
 /* ECDSA verification (FIPS 186-4) on y^2 + xy = x^3 + x^2 + b, as lists of the co-processor's commands.
  *
  * The sum u1 * G + u2 * Q grows in Lopez and Dahab's coordinates, x = X / Z and y = Y / Z^2, with Z = 0 at infinity.
- * Shamir's trick doubles it once for each bit of both scalars, and then adds G, Q or H = G + Q. */
+ * Shamir's trick doubles it once for each bit of both scalars, and then adds G, Q or H = G + Q.
+ * Each step leaves Z^2 in T1. The core chooses the next step while that is worked out. */
 #include "b233.h"
 
 enum operand { ZERO, ONE, B, GX, GY, QX, QY, HX, HY, X, Y, Z, T1, T2, T3, T4, T5, R, U1, U2 };
@@ -30,24 +31,24 @@ static const uint32_t scalars[] = {
 
 /* Z' = X^2 Z^2, X' = X^4 + b Z^4, Y' = b Z^4 Z' + X' (Z' + Y^2 + b Z^4). */
 static const uint32_t doubling[] = {
-    SQR(T1, Z), SQR(T2, X), MUL(Z, T1, T2), SQR(T1, T1), MUL(T1, T1, B), SQR(X, T2), ADD(X, X, T1),
-    SQR(Y, Y), ADD(Y, Y, Z), ADD(Y, Y, T1), MUL(Y, Y, X), MUL(T1, T1, Z), ADD(Y, Y, T1), 0};
+    SQR(T2, X), MUL(Z, T1, T2), SQR(T1, T1), MUL(T1, T1, B), SQR(X, T2), ADD(X, X, T1),
+    SQR(Y, Y), ADD(Y, Y, Z), ADD(Y, Y, T1), MUL(Y, Y, X), MUL(T1, T1, Z), ADD(Y, Y, T1), SQR(T1, Z), 0};
 
 /* What adds an affine point (x, y). */
 typedef struct addend {
-    uint32_t load[4];
+    uint32_t load[5];
     /* T2 = y Z^2 + Y and T3 = x Z + X are both 0 if the points are equal. T4 = Z T3. */
-    uint32_t compare[7];
+    uint32_t compare[6];
     /* Z' = T4^2, E = T2 T4, X' = T2^2 + T3^2 (T4 + Z^2) + E, Y' = (E + Z') (X' + x Z') + (x + y) Z'^2. */
-    uint32_t add[17];
+    uint32_t add[18];
 } addend;
 
 #define ADDEND(x, y) {                                                                                                 \
-    {MOV(Z, ONE), MOV(X, x), MOV(Y, y)},                                                                               \
-    {SQR(T1, Z), MUL(T2, y, T1), ADD(T2, T2, Y), MUL(T3, x, Z), ADD(T3, T3, X), MUL(T4, Z, T3)},                       \
+    {MOV(Z, ONE), MOV(X, x), MOV(Y, y), SQR(T1, Z)},                                                                   \
+    {MUL(T2, y, T1), ADD(T2, T2, Y), MUL(T3, x, Z), ADD(T3, T3, X), MUL(T4, Z, T3)},                                   \
     {SQR(Z, T4), MUL(T5, T2, T4), SQR(X, T2), SQR(T3, T3), ADD(T4, T4, T1), MUL(T3, T3, T4), ADD(X, X, T3),            \
      ADD(X, X, T5), MUL(T1, x, Z), ADD(T1, T1, X), ADD(T5, T5, Z), MUL(Y, T5, T1), SQR(T1, Z), ADD(T2, x, y),          \
-     MUL(T1, T1, T2), ADD(Y, Y, T1)}}
+     MUL(T1, T1, T2), ADD(Y, Y, T1), SQR(T1, Z)}}
 
 /* By the bits of u2 and u1, less 1. */
 static const addend addends[] = {ADDEND(GX, GY), ADDEND(QX, QY), ADDEND(HX, HY)};

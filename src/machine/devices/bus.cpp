@@ -15,7 +15,8 @@ Bus::Bus(const DeviceSpecs& specs, const Console& console, ConsoleInput& input, 
     if (specs.plic && specs.uart)
         plic_->connect(uart_source_, [uart = uart_](uint64_t now) { return uart->requests_interrupt(now); });
     if (specs.finisher) add("finisher", *specs.finisher, std::make_unique<Finisher>(std::move(exit)));
-    for (const StubSpec& stub : specs.stubs) add(stub.key, stub.range, std::make_unique<Stub>(stub.key, stub.value));
+    for (const StubSpec& stub : specs.stubs)
+        add(stub.key, stub.range, std::make_unique<Stub>(stub.key, stub.value, specs.is_big_endian));
 }
 
 void Bus::remove(AddressRange range) {

@@ -13,7 +13,7 @@ public:
 
     uint64_t read(uint32_t offset, unsigned bytes, uint64_t now) override;
     void write(uint32_t offset, unsigned bytes, uint64_t value, uint64_t now) override;
-    bool has_reads_with_effects() const override { return false; }
+    bool may_change_events(bool is_write) const override { return is_write; }
     uint32_t interrupt_lines(uint64_t now) const override;
     uint64_t next_event(uint32_t lines, uint64_t now) const override;
     void archive(const Archive& archive) override;

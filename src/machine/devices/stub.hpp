@@ -7,11 +7,13 @@ namespace pzsim {
 
 class Stub final : public Device {
 public:
-    Stub(std::string key, uint32_t value) : key_(std::move(key)), value_(value) {}
+    Stub(std::string key, uint32_t value, bool is_big_endian)
+        : key_(std::move(key)), value_(value), is_big_endian_(is_big_endian) {}
 
     uint64_t read(uint32_t offset, unsigned bytes, uint64_t /*now*/) override {
         uint64_t result = 0;
-        for (unsigned n = 0; n < bytes; ++n) result |= uint64_t{value_ >> (offset + n) % 4 * 8 & 0xff} << 8 * n;
+        const uint32_t lowest = is_big_endian_ ? 0 - offset - bytes : offset;
+        for (unsigned n = 0; n < bytes; ++n) result |= uint64_t{value_ >> (lowest + n) % 4 * 8 & 0xff} << 8 * n;
         return result;
     }
     void write(uint32_t /*offset*/, unsigned /*bytes*/, uint64_t /*value*/, uint64_t /*now*/) override {}
@@ -24,6 +26,7 @@ public:
 private:
     std::string key_;
     uint32_t value_;
+    bool is_big_endian_;
 };
 
 } // namespace pzsim

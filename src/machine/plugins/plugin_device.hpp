@@ -19,6 +19,7 @@ public:
     void write(uint32_t offset, unsigned bytes, uint64_t value, uint64_t now) override {
         serve({now, offset, bytes, true, value, 0});
     }
+    bool may_change_events(bool /*is_write*/) const override { return record_.interrupt_lines != nullptr; }
     uint32_t interrupt_lines(uint64_t now) const override {
         if (record_.interrupt_lines == nullptr) return 0;
         return record_.interrupt_lines(state_.data(), now) & system_.spec.core().interrupt_lines;
@@ -34,6 +35,7 @@ private:
         access.value &= lanes;
         system_.host.has_bus_error = !record_.access(state_.data(), &access);
         system_.hart.wait_states += access.wait_states;
+        if (access.wait_states > 0) system_.next_event = 0;
         return access.value & lanes;
     }
 
