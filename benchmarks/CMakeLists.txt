@@ -4,8 +4,9 @@ add_library(pzsim_workload STATIC workload.cpp)
 target_link_libraries(pzsim_workload PUBLIC pzsim_test_support)
 target_compile_definitions(pzsim_workload PUBLIC PZSIM_PROGRAM="$<TARGET_FILE:pzsim>")
 
-add_executable(speed beside_plain_run.cpp beside_qemu.cpp beside_rtl.cpp comparison.cpp library.cpp speed.cpp)
-target_link_libraries(speed PRIVATE pzsim_rtl)
+add_executable(speed beside_plain_run.cpp beside_qemu.cpp beside_rtl.cpp comparison.cpp library.cpp speed.cpp
+               tracing.cpp)
+target_link_libraries(speed PRIVATE pzsim_rtl pzsim_spike)
 add_dependencies(speed pzsim)
 
 # The workloads also build for the host, which lets the compiler's warnings and clang-tidy see them.

@@ -23,6 +23,10 @@ void time_rtl_presets();
 void time_reference_engine();
 void time_records();
 
+// tracing.cpp
+void time_commit_log();
+void time_debugger();
+
 // library.cpp
 void time_library();
 

@@ -16,7 +16,7 @@ struct Group {
     void (*run)();
 };
 
-constexpr std::array<Group, 15> groups{{{"main", time_main_programs},
+constexpr std::array<Group, 17> groups{{{"main", time_main_programs},
                                         {"programs", time_other_programs},
                                         {"flags", time_other_flags},
                                         {"cold", time_cold_code},
@@ -30,6 +30,8 @@ constexpr std::array<Group, 15> groups{{{"main", time_main_programs},
                                         {"rtl", time_rtl_presets},
                                         {"reference", time_reference_engine},
                                         {"records", time_records},
+                                        {"commit-log", time_commit_log},
+                                        {"gdb", time_debugger},
                                         {"library", time_library}}};
 
 } // namespace

@@ -1,6 +1,7 @@
 #include "cli/guests.hpp"
 #include "support/random_program.hpp"
 #include "tracing/program.hpp"
+#include "tracing/spike.hpp"
 
 #include <fmt/core.h>
 
@@ -32,11 +33,9 @@ std::string trace(const std::string& elf, const std::string& format, const Lines
 // Spike starts in a ROM, and runs on for a while after the program has asked to exit.
 void check_against_spike(const std::string& elf, const std::string& isa, const std::string& memory,
                          size_t least_lines) {
-    run_tool({PZSIM_CMAKE, "-DFOLDER=" PZSIM_SPIKE_FOLDER, "-P", source_path("tests/tracing/fetch_spike.cmake")});
     constexpr size_t rom_lines = 5;
-    const Finished spike =
-        run_program({std::string{PZSIM_SPIKE_FOLDER} + "/spike", "--isa=" + isa + "_zicntr_zihpm_zicclsm", "--priv=mu",
-                     "-m" + memory, "--instructions=1000000", "--log-commits", elf});
+    const Finished spike = run_program({fetch_spike(), "--isa=" + isa + "_zicntr_zihpm_zicclsm", "--priv=mu",
+                                        "-m" + memory, "--instructions=1000000", "--log-commits", elf});
     const Lines expected = lines_of(spike.errors), ours = lines_of(trace(elf, "spike", {"--set", "core.isa=" + isa}));
     CAPTURE(spike.errors.substr(0, 200));
     REQUIRE(ours.size() >= least_lines);
