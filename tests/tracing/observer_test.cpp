@@ -120,19 +120,31 @@ std::string check_against_plain_run(const MachineConfig& config, const Firmware&
     return fault.empty() && counted.stalls != plain.counters().stalls ? "the stalls do not add up" : fault;
 }
 
+// A loop, with a sleep in it, that the timer interrupts 40 times.
+constexpr const char* interrupted_loop = R"(
+    .option norvc
+    .globl _start, tohost
+_start: la t0, handler; csrw mtvec, t0; li s0, 0x02004000; li s1, 0x0200bff8; li s2, 40; la s3, tohost
+        sw zero, 0(s0); sw zero, 4(s0); li t0, 128; csrw mie, t0; csrsi mstatus, 8
+1:      lw a0, 8(s3); mul a0, a0, a0; sw a0, 8(s3); jal 2f; andi a1, s2, 7; bnez a1, 1b; wfi; j 1b
+2:      ret
+handler: addi s2, s2, -1; beqz s2, 3f; lw t0, 0(s1); add t0, t0, s2; addi t0, t0, 30; sw t0, 0(s0); mret
+3:      li t0, 1; sw t0, 0(s3); sw zero, 4(s3); j .
+    .data
+tohost: .skip 16
+)";
+
 TEST_CASE("on any pipeline, the passages agree with the retirements and the counts of a plain run") {
     const ScratchFolder folder;
+    const ProgramOptions options{
+        .compressed = false, .traps = true, .ending = ProgramOptions::Ending::Htif, .pieces = 60, .iterations = 3};
     const Firmware firmware =
-        Firmware::open(assemble_rv32(folder, random_program(7, {.compressed = false,
-                                                                .traps = true,
-                                                                .ending = ProgramOptions::Ending::Htif,
-                                                                .pieces = 60,
-                                                                .iterations = 3})));
+        Firmware::open(assemble_rv32(folder, GENERATE(true, false) ? random_program(7, options) : interrupted_loop));
     for (const std::string preset : {"zone", "vexriscv", "ibex", "cv32e40p"}) {
         CAPTURE(preset);
         CHECK(check_against_plain_run(MachineConfig::open(preset), firmware, 0).empty());
     }
-    for (uint64_t seed = 0; seed < 150; ++seed) {
+    for (uint64_t seed = 0; seed < 100; ++seed) {
         Dice dice{seed};
         const std::vector<std::string> settings = random_timing(dice);
         CAPTURE(seed);

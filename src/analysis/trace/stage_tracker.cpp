@@ -118,6 +118,8 @@ void StageTracker::step(const InstructionRecord* record) {
         stages_[execute_] = &slots_.emplace_back();
         stages_[execute_]->passage.stages = uint8_t(execute_ + 1);
         stages_[execute_]->passage.entered.fill(before_.cycles);
+        next_pc_ = before_.pc;
+        identify(stages_[execute_]);
     }
     Slot* const executing = stages_[execute_];
     if (record != nullptr) executing->passage.fate = record->trap != 0 ? Fate::Trapped : Fate::Retired;
@@ -135,8 +137,9 @@ void StageTracker::step(const InstructionRecord* record) {
         step_cached_fetch();
     } else if (plan_.back.redirects()) {
         flush_front(0, execute_, next_cycle);
+        is_pausing_ = false;
     } else if (record != nullptr) {
-        is_pausing_ = plan_.pauses && record->trap == 0 && state.cause == Stall::System;
+        is_pausing_ = plan_.pauses && record->pc_wdata == next_pc_ && state.cause == Stall::System;
         if (!is_pausing_) turn_plain_fetch(executing->passage);
     }
 }
