@@ -41,7 +41,10 @@ Baseline::Figures figures_of(const Json& run) {
     Baseline::Figures figures{run.value("machine", ""), {{"cycles", count(run, "cycles")}}, {}};
     if (run.contains("peak_stack")) figures.limited["peak stack"] = count(run, "peak_stack");
     const Json regions = run.value("regions", Json::object());
-    for (const auto& [name, region] : regions.items()) figures.limited["cycles of " + name] = count(region, "cycles");
+    for (const auto& [name, region] : regions.items()) {
+        figures.limited["cycles of " + name] = count(region, "cycles");
+        figures.measured.push_back(name);
+    }
     for (const Json& function : run.value("functions", Json::array()))
         figures.functions[function.at("name")] += count(function.at("self"), "cycles");
     return figures;
@@ -93,13 +96,9 @@ bool Baseline::is_met_by(Json& document, bool quiet) const {
 
     std::vector<Change> worse, grown;
     for (const auto& [name, before] : old_.limited) {
-        const auto found = now.limited.find(name);
-        if (found == now.limited.end()) {
-            fmt::print(stderr, "pzsim: note: {} has the {}, which needs --measure\n", path_, printable(name));
-        } else if (found->second > before &&
-                   100 * double(found->second - before) > tolerance_percent_ * double(before)) {
-            worse.push_back({name, before, found->second});
-        }
+        const uint64_t amount = now.limited.at(name);
+        if (amount > before && 100 * double(amount - before) > tolerance_percent_ * double(before))
+            worse.push_back({name, before, amount});
     }
     for (const auto& [name, cycles] : old_.functions.empty() ? Amounts{} : now.functions) {
         const uint64_t before = old_.functions.contains(name) ? old_.functions.at(name) : 0;

@@ -119,7 +119,11 @@ public:
     }
 
     bool takes_stdout() const override { return output_.is_stdout() || page_.is_stdout(); }
-    void prepare(Machine& machine) override { profiler_.emplace(machine); }
+    void prepare(Machine& machine) override {
+        if (baseline_)
+            for (const std::string& symbol : baseline_->measured()) machine.measure(symbol);
+        profiler_.emplace(machine);
+    }
 
     Stop run(Machine& machine, uint64_t cycles) override {
         return format_ == "html" || page_.wanted() ? profiler_->run(cycles) : machine.run(cycles);

@@ -129,17 +129,18 @@ private:
                                 as_html(excerpt.function), as_html(excerpt.file.substr(excerpt.file.rfind('/') + 1)),
                                 excerpt.function == profile_.functions[function].name ? "" : ", inlined",
                                 lines.empty() ? " (the file can't be read)" : "");
-            text += source_rows(excerpt, lines, most);
+            text += source_rows(excerpt, lines, most, &excerpt == &parts.front() ? lines_around : 0);
         }
         return text + "</table></div>";
     }
 
-    std::string source_rows(const Excerpt& excerpt, const std::vector<std::string>& lines, uint64_t most) {
+    std::string source_rows(const Excerpt& excerpt, const std::vector<std::string>& lines, uint64_t most,
+                            uint32_t around) {
         std::set<uint32_t> shown;
         for (const auto& [number, line] : excerpt.lines) {
             shown.insert(number);
-            for (uint32_t near = std::max(number, lines_around + 1) - lines_around;
-                 near <= lines.size() && near <= number + lines_around; ++near)
+            for (uint32_t near = std::max(number, around + 1) - around; near <= lines.size() && near <= number + around;
+                 ++near)
                 shown.insert(near);
         }
         std::string text;

@@ -171,6 +171,8 @@ void JitEngine::translate(Step& entry) {
 
 void JitEngine::set_ledger(profile::Ledger* ledger) {
     reference_.set_ledger(ledger);
+    standard_ = standard_convention(system_.spec.instructions);
+    if (ledger != nullptr) ProfileCounters::pin_frame(standard_);
     drop_translations();
 }
 

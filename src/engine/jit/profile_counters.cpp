@@ -13,6 +13,7 @@ using profile::Crossing;
 constexpr size_t lent_frames = 8;
 constexpr size_t max_frames = 1 << 14;
 constexpr size_t most_deferred_charges = 64;
+constexpr size_t most_pins = 11;
 
 // An exit needs no counter if it is the only way into a block: that block's exits stand for it too.
 void defer_charges(std::vector<Block>& blocks) {
@@ -38,7 +39,13 @@ uint32_t link_cells(Exit::Kind exit, Crossing::Kind crossing) {
 
 } // namespace
 
-ProfileCounters::ProfileCounters(profile::Ledger& ledger) : ledger_(ledger), functions_(ledger.functions.size()) {}
+ProfileCounters::ProfileCounters(profile::Ledger& ledger)
+    : ledger_(ledger), functions_(ledger.functions.size()), frames_(2 + max_frames) {}
+
+void ProfileCounters::pin_frame(Convention& standard) {
+    if (standard.pins.size() == most_pins) standard.pins.pop_back();
+    standard.pins.push_back({profile_frame_slot, uint8_t(standard.pins.size()), true});
+}
 
 void ProfileCounters::add(Region& region) {
     defer_charges(region.blocks);
@@ -53,7 +60,8 @@ void ProfileCounters::add_site(Exit& exit, profile::FunctionId function) {
     Tally& tally = exit.tally;
     tally.number = uint32_t(sites_.size());
     tally.function = ledger_.functions.range(function);
-    tally.stack_pointer = ledger_.stack_pointer_offset();
+    const MachineSpec& spec = ledger_.system().spec;
+    tally.stack_pointer = uint16_t(spec.instructions.registers()[spec.core().stack_pointer].offset);
     // A frame in translated code must lead back into the function of its row.
     if (tally.crossing.kind == Crossing::Call && !ledger_.functions.holds(function, tally.crossing.return_address))
         tally.is_slow = true;
@@ -103,18 +111,24 @@ Departure ProfileCounters::run(HostCode& host, Code code, int32_t budget) {
     size_t kept = stack.size();
     while (kept > 0 && stack.size() - kept < lent_frames && can_lend(stack[kept - 1])) --kept;
 
-    frames_.resize(1 + max_frames);
-    ProfileFrame* const bottom = &frames_[1];
-    ProfileState& state = host.profile_state();
-    state = {row(task.context), bottom, bottom + std::min(max_frames, CallStack::max_depth - kept), 0, 0};
-    for (size_t n = kept; n < stack.size(); ++n)
-        *state.top++ = {stack[n].return_address, stack[n].stack_pointer, row(stack[n].caller)};
+    ProfileFrame* const first = &frames_[1];
+    ProfileFrame* top = first;
+    for (const CallStack::Frame& frame : std::span{stack}.subspan(kept)) {
+        top->row = row(frame.caller);
+        *++top = {frame.return_address, frame.stack_pointer, nullptr};
+    }
+    top->row = row(task.context);
     stack.resize(kept);
+    ProfileState& state = host.profile_state();
+    state = {first + std::min(max_frames, CallStack::max_depth - kept), 0, 0};
+    const Memory& memory = ledger_.system().memory;
+    memory.write_state(profile_frame_slot.offset, 64, std::bit_cast<uintptr_t>(top));
 
     Departure departure = host.run(code, budget);
-    for (const ProfileFrame* frame = bottom; frame != state.top; ++frame)
-        stack.push_back({frame->return_address, frame->stack_pointer, ContextId(frame->row[0])});
-    task.context = ContextId(state.row[0]);
+    top = std::bit_cast<ProfileFrame*>(uintptr_t(memory.read_state(profile_frame_slot.offset, 64)));
+    for (const ProfileFrame* caller = first; caller != top; ++caller)
+        stack.push_back({caller[1].return_address, caller[1].stack_pointer, ContextId(caller->row[0])});
+    task.context = ContextId(top->row[0]);
     uncounted_site_ = state.uncounted;
     if (sites_[uncounted_site_].is_indirect) departure.point.pc = state.target;
     return departure;

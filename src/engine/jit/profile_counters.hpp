@@ -15,6 +15,8 @@ class ProfileCounters {
 public:
     explicit ProfileCounters(profile::Ledger& ledger);
 
+    // Translated code needs this of its standard convention.
+    static void pin_frame(Convention& standard);
     // Numbers the exits' tallies, and makes room for them in the rows.
     void add(Region& region);
     // HostCode::run(), from the ledger's present context.

@@ -1,7 +1,7 @@
 // What translated code shares with ProfileCounters.
 #pragma once
 
-#include <pzsim/pzsim.hpp>
+#include "engine/jit/region.hpp"
 
 namespace pzsim::jit {
 
@@ -17,16 +17,19 @@ struct ProfileLink {
     Address target;
 };
 
+// A running function, and where it will return. The first frame lacks that, and the one before it has no row.
 struct ProfileFrame {
     Address return_address;
     uint32_t stack_pointer;
-    uint64_t* row; // null below the first frame
+    uint64_t* row;
 };
 
+// The address of the present frame lies in the state block, so that it can stay in a host register as the guest's do.
+// It comes after the stack meter's word and a delay slot's target.
+constexpr Slot profile_frame_slot{8, 64};
+
 struct ProfileState {
-    uint64_t* row;
-    ProfileFrame* top; // the first free one
-    ProfileFrame* limit;
+    const ProfileFrame* last_frame;
     // If translated code has left by an exit that it did not count: its tally's number, and a computed target.
     uint32_t uncounted;
     Address target;

@@ -83,7 +83,8 @@ private:
             }
 
             const bool executes = recorded.outcome == RecordedCycle::Executes;
-            if (executes && answers.empty()) state.last_executed = 0; // it can cost no more, so paths may meet
+            if (ledger_ != nullptr && executes && answers.empty() && !profile::Ledger::needs_last_executed(state))
+                state.last_executed = 0; // it can cost no more, so paths may meet
             if (recorded.outcome == RecordedCycle::Asks) cycle.question = recorded.question;
             cycle.jumps = recorded.jumps;
             Node node{executes ? &next : nullptr, {next.pc, states_.id_of(state)}, std::move(recorded.program)};

@@ -18,7 +18,8 @@ public:
 
     size_t size() const { return entries_.size(); }
     FunctionId at(Address pc) const {
-        return FunctionId(std::ranges::upper_bound(entries_, pc) - entries_.begin() - 1);
+        if (!holds(recent_, pc)) recent_ = FunctionId(std::ranges::upper_bound(entries_, pc) - entries_.begin() - 1);
+        return recent_;
     }
     bool is_entry(Address pc) const { return entries_[at(pc)] == pc; }
     AddressRange range(FunctionId function) const {
@@ -28,6 +29,7 @@ public:
 
 private:
     std::vector<Address> entries_;
+    mutable FunctionId recent_ = 0;
 };
 
 } // namespace pzsim::profile

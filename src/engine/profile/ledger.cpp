@@ -10,6 +10,10 @@ bool has_fixed_target(const ir::Program& program) {
     return ir::constant_value(program, jump->input[1]).has_value();
 }
 
+bool may_hold(const Latch& latch) {
+    return latch.request != Latch::Request::None || latch.waits != Latch{}.waits;
+}
+
 } // namespace
 
 Ledger::Ledger(System& system, FunctionMap map)
@@ -32,13 +36,18 @@ Address Ledger::payer(const PipelineState& state, Address next) const {
     return back_.begin_cycle(copy).held != Stall::None ? state.last_executed : next;
 }
 
+bool Ledger::needs_last_executed(const PipelineState& state) {
+    return state.active != 0 && std::ranges::any_of(state.latches, may_hold);
+}
+
 // Across functions, the target pays. A function's cycles are then those from its call to its return, in one piece.
 Crossing Ledger::leave(PipelineState& state, const Execution& execution, std::optional<Address> target) const {
     const CachedInstruction& executed = execution.instruction;
     const CachedInstruction* jump = execution.jumped && !executed.has_delay_slot ? &executed : nullptr;
     if (execution.slot.is_taken()) jump = &system_.code.peek(executed.pc - executed.length);
     const Crossing result = crossing(execution, jump, target);
-    state.last_executed = executed.timing.is_simple ? 0 : executed.pc;
+    if (!needs_last_executed(state) || may_hold(state.latches[0]) || executed.timing.pause > 0 || executed.timing.refetches)
+        state.last_executed = executed.timing.is_simple ? 0 : executed.pc;
     if (jump != nullptr && functions.at(jump->pc) == functions.at(executed.pc)) state.last_executed = jump->pc;
     if (result.kind != Crossing::None) state.last_executed = 0;
     return result;
@@ -90,6 +99,12 @@ void Ledger::note_trap(Address handler) {
     next_ = payer_ = handler;
 }
 
+Counts& Ledger::counts_at(Address pc) {
+    auto*& recent = recent_[pc / 2 % recent_.size()];
+    if (recent == nullptr || recent->first != pc) recent = &*instructions.try_emplace(pc).first;
+    return recent->second;
+}
+
 void Ledger::settle() {
     if (hart_.cycles == booked_cycles_) return;
     booked_cycles_ = hart_.cycles;
@@ -98,9 +113,10 @@ void Ledger::settle() {
         const uint64_t more = now - std::exchange(booked_[counter], now);
         if (more == 0) return;
         context[counter] += more;
-        instructions[counter < stall_count ? payer_ : next_][counter] += more;
+        counts_at(counter < stall_count ? payer_ : next_)[counter] += more;
     };
-    for (size_t n = 0; n < counter_count; ++n) book(n, hart_.counts[n]);
+    if (!std::equal(hart_.counts.begin(), hart_.counts.end(), booked_.begin()))
+        for (size_t n = 0; n < counter_count; ++n) book(n, hart_.counts[n]);
     book(retired, hart_.instructions);
 }
 
@@ -128,10 +144,6 @@ void Ledger::pause() {
 
 CallStack::Place Ledger::place() const {
     return {hart_.pc, system_.general_register(system_.spec.core().stack_pointer)};
-}
-
-uint16_t Ledger::stack_pointer_offset() const {
-    return uint16_t(system_.spec.instructions.registers()[system_.spec.core().stack_pointer].offset);
 }
 
 } // namespace pzsim::profile

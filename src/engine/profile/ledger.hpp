@@ -38,6 +38,8 @@ public:
     // The instruction to which a stall in the coming cycle is put down: the last one, if the pipeline is still turning
     // or waiting for it, and otherwise the next.
     Address payer(const PipelineState& state, Address next) const;
+    // Whether an instruction in a later stage may still hold up those behind the next one. It then stays the last.
+    static bool needs_last_executed(const PipelineState& state);
     // Call it once the pipeline has completed an instruction. `target` is where control goes, if its code says so.
     Crossing leave(PipelineState& state, const Execution& execution, std::optional<Address> target) const;
 
@@ -53,7 +55,7 @@ public:
     void skip();
 
     CallStack::Place place() const;
-    uint16_t stack_pointer_offset() const;
+    const System& system() const { return system_; }
 
     const FunctionMap functions;
     CallTree tree;
@@ -65,11 +67,13 @@ public:
 private:
     void resume();
     void pause();
+    Counts& counts_at(Address pc);
     Crossing crossing(const Execution& execution, const CachedInstruction* jump, std::optional<Address> target) const;
 
     System& system_;
     Hart& hart_;
     BackEnd back_;
+    std::array<std::pair<const Address, Counts>*, 1024> recent_{}; // of `instructions`
     Counts booked_{};
     uint64_t booked_cycles_ = 0;
     Address next_ = 0, payer_ = 0; // of the cycles that are not booked yet

@@ -13,20 +13,18 @@ Mem in_profile(size_t offset, unsigned bytes = 8) {
 
 class TallyEmitter {
 public:
-    TallyEmitter(Assembler& assembler, const Runtime& runtime, const Exit& exit)
-        : a_(assembler), tally_(exit.tally), is_indirect_(exit.kind == Exit::Indirect),
-          stack_pointer_(runtime.standard.find({tally_.stack_pointer, 32})) {}
+    TallyEmitter(Assembler& assembler, const Convention& convention, const Exit& exit)
+        : a_(assembler), convention_(convention), tally_(exit.tally), is_indirect_(exit.kind == Exit::Indirect) {}
 
     std::optional<Label> emit() {
         if (tally_.crossing.kind == Crossing::None) {
             count_hit();
             return std::nullopt;
         }
-        if (stack_pointer_ == nullptr) throw std::logic_error{"a profile needs the stack pointer in a host register"};
         const Label unknown = a_.newLabel();
         switch (tally_.crossing.kind) {
         case Crossing::Call: call(unknown); break;
-        case Crossing::Direct: follow_link(unknown); break;
+        case Crossing::Direct: tail_call(unknown); break;
         case Crossing::Computed: computed_jump(unknown); break;
         default: pop_frame(unknown, true);
         }
@@ -34,33 +32,43 @@ public:
     }
 
 private:
-    Gp stack_pointer() const { return allocatable[stack_pointer_->host].r32(); }
+    // A crossing leaves the region, so the convention is the standard one.
+    Gp pinned(Slot slot) const {
+        const Pin* pin = convention_.find(slot);
+        if (pin == nullptr) throw std::logic_error{"a profile needs the stack pointer in a host register"};
+        return sized(allocatable[pin->host], slot.bits);
+    }
+    Gp frame() const { return pinned(profile_frame_slot); }
+    Gp stack_pointer() const { return pinned({tally_.stack_pointer, 32}); }
+    // Of the present frame, or of one that far from it.
+    Mem field(size_t offset, unsigned bytes, int32_t distance = 0) const {
+        return asmjit::x86::ptr(frame(), distance * int32_t(sizeof(ProfileFrame)) + int32_t(offset), bytes);
+    }
+    Mem row(int32_t distance = 0) const { return field(offsetof(ProfileFrame, row), 8, distance); }
 
     void count_hit() {
-        a_.mov(reg::rax, row_);
+        // A loop may have taken the frame's register for the guest.
+        const bool is_pinned = convention_.find(profile_frame_slot) != nullptr;
+        if (!is_pinned) a_.mov(reg::rax, in_state(profile_frame_slot));
+        a_.mov(reg::rax, is_pinned ? row() : qword_ptr(reg::rax, offsetof(ProfileFrame, row)));
         a_.inc(qword_ptr(reg::rax, int32_t(8 * tally_.cell)));
     }
 
     // Leaves the link in rax.
     void find_link(Label missing) {
-        const Mem first = qword_ptr(reg::rax, int32_t(8 * (tally_.cell + 1)));
-        if (!is_indirect_) {
-            a_.mov(reg::rax, row_);
-            a_.mov(reg::rax, first);
-            a_.test(reg::rax, reg::rax);
-            a_.jz(missing);
-            return;
+        if (is_indirect_) {
+            a_.imul(reg::eax, reg::edx, immediate(ProfileLink::bucket_factor));
+            a_.shr(reg::eax, 32 - ProfileLink::bucket_bits);
+            a_.shl(reg::eax, 3);
         }
+        a_.emit(is_indirect_ ? Inst::kIdAdd : Inst::kIdMov, reg::rax, row());
+        a_.mov(reg::rax, qword_ptr(reg::rax, int32_t(8 * (tally_.cell + 1))));
         const Label next = a_.newLabel();
-        const Label found = a_.newLabel();
-        a_.imul(reg::eax, reg::edx, immediate(ProfileLink::bucket_factor));
-        a_.shr(reg::eax, 32 - ProfileLink::bucket_bits);
-        a_.shl(reg::eax, 3);
-        a_.add(reg::rax, row_);
-        a_.mov(reg::rax, first);
         a_.bind(next);
         a_.test(reg::rax, reg::rax);
         a_.jz(missing);
+        if (!is_indirect_) return;
+        const Label found = a_.newLabel();
         a_.cmp(reg::edx, dword_ptr(reg::rax, offsetof(ProfileLink, target)));
         a_.short_().je(found);
         a_.mov(reg::rax, qword_ptr(reg::rax, offsetof(ProfileLink, next)));
@@ -68,52 +76,39 @@ private:
         a_.bind(found);
     }
 
+    // Leaves its row in rax.
     void follow_link(Label missing) {
         find_link(missing);
         a_.inc(qword_ptr(reg::rax, offsetof(ProfileLink, hits)));
         a_.mov(reg::rax, qword_ptr(reg::rax, offsetof(ProfileLink, row)));
-        a_.mov(row_, reg::rax);
     }
 
-    // The frame is written first, and counts only once the link is found.
-    void call(Label unknown) {
-        const Gp frame = is_indirect_ ? reg::rax : reg::rdx;
-        a_.mov(frame, top_);
-        a_.cmp(frame, in_profile(offsetof(ProfileState, limit)));
-        a_.jae(unknown);
-        a_.mov(dword_ptr(frame, offsetof(ProfileFrame, return_address)), immediate(tally_.crossing.return_address));
-        a_.mov(dword_ptr(frame, offsetof(ProfileFrame, stack_pointer)), stack_pointer());
-        const Mem saved_row = qword_ptr(frame, offsetof(ProfileFrame, row));
-        if (is_indirect_) {
-            a_.push(row_);
-            a_.pop(saved_row);
-        } else {
-            a_.mov(reg::rax, row_);
-            a_.mov(saved_row, reg::rax);
-        }
+    void tail_call(Label unknown) {
         follow_link(unknown);
-        a_.add(top_, sizeof(ProfileFrame));
+        a_.mov(row(), reg::rax);
+    }
+
+    void call(Label unknown) {
+        a_.cmp(frame(), in_profile(offsetof(ProfileState, last_frame)));
+        a_.jae(unknown);
+        follow_link(unknown);
+        a_.add(frame(), sizeof(ProfileFrame));
+        a_.mov(row(), reg::rax);
+        a_.mov(field(offsetof(ProfileFrame, return_address), 4), immediate(tally_.crossing.return_address));
+        a_.mov(field(offsetof(ProfileFrame, stack_pointer), 4), stack_pointer());
     }
 
     void pop_frame(Label unexpected, bool checks_stack_pointer) {
-        const Mem saved_row = qword_ptr(reg::rax, offsetof(ProfileFrame, row));
-        a_.mov(reg::rax, top_);
-        a_.sub(reg::rax, sizeof(ProfileFrame));
-        a_.cmp(reg::edx, dword_ptr(reg::rax, offsetof(ProfileFrame, return_address)));
+        a_.cmp(reg::edx, field(offsetof(ProfileFrame, return_address), 4));
         a_.jne(unexpected);
         if (checks_stack_pointer) {
-            a_.cmp(stack_pointer(), dword_ptr(reg::rax, offsetof(ProfileFrame, stack_pointer)));
+            a_.cmp(stack_pointer(), field(offsetof(ProfileFrame, stack_pointer), 4));
             a_.jne(unexpected);
         }
-        a_.cmp(saved_row, 0);
+        a_.cmp(row(-1), 0);
         a_.je(unexpected);
-        a_.mov(top_, reg::rax);
-        // The frame has the target too, so rdx is free for a moment.
-        a_.mov(reg::rdx, row_);
-        a_.inc(qword_ptr(reg::rdx, int32_t(8 * tally_.cell)));
-        a_.mov(reg::rdx, saved_row);
-        a_.mov(row_, reg::rdx);
-        a_.mov(reg::edx, dword_ptr(reg::rax, offsetof(ProfileFrame, return_address)));
+        count_hit();
+        a_.sub(frame(), sizeof(ProfileFrame));
     }
 
     // In the order of CallStack::cross().
@@ -128,7 +123,7 @@ private:
         count_hit();
         a_.jmp(done);
         a_.bind(outside);
-        follow_link(unlinked);
+        tail_call(unlinked);
         a_.jmp(done);
         a_.bind(unlinked);
         pop_frame(unknown, false);
@@ -136,17 +131,15 @@ private:
     }
 
     Assembler& a_;
+    const Convention& convention_;
     const Tally& tally_;
     bool is_indirect_;
-    const Pin* stack_pointer_;
-    Mem row_ = in_profile(offsetof(ProfileState, row));
-    Mem top_ = in_profile(offsetof(ProfileState, top));
 };
 
 } // namespace
 
-std::optional<Label> emit_tally(Assembler& a, const Runtime& runtime, const Exit& exit) {
-    return exit.tally.number == 0 ? std::nullopt : TallyEmitter{a, runtime, exit}.emit();
+std::optional<Label> emit_tally(Assembler& a, const Convention& convention, const Exit& exit) {
+    return exit.tally.number == 0 ? std::nullopt : TallyEmitter{a, convention, exit}.emit();
 }
 
 void emit_uncounted(Assembler& a, const Exit& exit) {

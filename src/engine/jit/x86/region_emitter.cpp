@@ -106,10 +106,12 @@ private:
     }
 
     Passage passage(const Block& block, const Exit& exit, const RegisterAllocator& registers) const {
-        if (exit.kind != Exit::Internal)
-            return {{}, &exit, registers.transfer_to(runtime_.standard), block.owed + exit.cost};
-        const Block& target = blocks_[exit.block];
-        return {{}, &exit, registers.transfer_to(target.convention), block.owed + exit.cost - target.owed};
+        const Cost carried = exit.kind == Exit::Internal ? blocks_[exit.block].owed : Cost{};
+        return {{}, &exit, registers.transfer_to(convention_after(exit)), block.owed + exit.cost - carried};
+    }
+
+    const Convention& convention_after(const Exit& exit) const {
+        return exit.kind == Exit::Internal ? blocks_[exit.block].convention : runtime_.standard;
     }
 
     Passage jump_passage(const Block& block, const MicroOp& jump, RegisterAllocator& registers) const {
@@ -181,7 +183,7 @@ private:
         falls_through_ = exit.kind == Exit::Internal && exit.block == next;
         if (exit.kind == Exit::Surprise) passage.reason = Departure::Surprise;
         if (exit.tally.is_slow) return leave_uncounted(passage);
-        if (const std::optional<Label> unknown = emit_tally(a_, runtime_, exit))
+        if (const std::optional<Label> unknown = emit_tally(a_, convention_after(exit), exit))
             uncounted_.push_back({*unknown, &exit, {}, passage.cost});
         switch (exit.kind) {
         case Exit::Internal: return go_to_block(size_t(exit.block), passage.cost);

@@ -1,0 +1,1 @@
+pzsim_add_tests(profile SOURCES commands_test.cpp pages_test.cpp profiler_test.cpp)
