@@ -23,6 +23,15 @@ void time_leak_check() {
     table.print_mean();
 }
 
+void time_profile() {
+    Comparison table{"profile", "run", "profile"};
+    for (const char* name : {"aes", "branchy", "memory", "modexp", "sha256", "calls"}) {
+        const std::string elf = build_workload(table.new_folder(), name, Host::LinuxCalls, {"-g"});
+        table.add_unlike(name, pzsim_run(elf), {PZSIM_PROGRAM, "profile", elf});
+    }
+    table.print_mean();
+}
+
 void add_growth(Comparison& table, std::string_view title, const Command& small, const Command& large) {
     table.add_unlike(fmt::format("{}: {:.0f} MB, {:.0f} MB", title, peak_megabytes(small), peak_megabytes(large)),
                      small, large);
@@ -49,6 +58,7 @@ void time_zone_kernels() {}
 
 void time_analyses() {
     time_leak_check();
+    time_profile();
 }
 
 void time_growth() {

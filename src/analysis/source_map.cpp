@@ -47,7 +47,7 @@ public:
         std::vector result{outermost};
         Dwarf_Files* files = nullptr;
         dw_.dwarf_getsrcfiles(&unit->root, &files, nullptr);
-        for (Dwarf_Die scope = unit->root; enter_scope(scope, outermost.pc);) {
+        for (Dwarf_Die scope = function_at(*unit, outermost.pc); enter_scope(scope, outermost.pc);) {
             if (dw_.dwarf_tag(&scope) != DW_TAG_inlined_subroutine) continue;
             result.back().file = path_of(*unit, dw_.dwarf_filesrc(files, number(scope, DW_AT_call_file), {}, {}));
             result.back().line = uint32_t(number(scope, DW_AT_call_line));
@@ -91,6 +91,14 @@ private:
         Dwarf_Die root;
     };
 
+    // Or else the unit's root. A profile asks about each instruction in turn, and a unit may have many functions.
+    Dwarf_Die function_at(Unit& unit, Address pc) {
+        if (recent_unit_ == &unit && dw_.dwarf_haspc(&recent_function_, pc) == 1) return recent_function_;
+        recent_function_ = unit.root;
+        recent_unit_ = enter_scope(recent_function_, pc) ? &unit : nullptr;
+        return recent_function_;
+    }
+
     // Moves to the child that holds the address, if there is one.
     bool enter_scope(Dwarf_Die& scope, Address pc) const {
         Dwarf_Die child;
@@ -123,6 +131,8 @@ private:
     Dwarf* dwarf_;
     Dwarf_CFI* exception_frames_;
     std::vector<Unit> units_;
+    const Unit* recent_unit_ = nullptr;
+    Dwarf_Die recent_function_{};
 };
 
 SourceMap::SourceMap(const ElfImage& image) : image_(image) {

@@ -60,9 +60,9 @@ private:
         for (auto [at, end] = calls_.equal_range(instruction.pc); at != end; ++at) {
             const Profile::Call& call = *at->second;
             const Profile::Function& callee = profile_.functions[call.callee];
-            text_ +=
-                fmt::format("cfi={}\ncfn={}\ncalls={} 0x{:x} {}\n{} {}\n", files_(callee.file), functions_(callee.name),
-                            call.count, callee.address, callee.line, position, costs(call.total));
+            if (callee.file != function.file) text_ += fmt::format("cfi={}\n", files_(callee.file));
+            text_ += fmt::format("cfn={}\ncalls={} 0x{:x} {}\n{} {}\n", functions_(callee.name), call.count,
+                                 callee.address, callee.line, position, costs(call.total));
         }
     }
 

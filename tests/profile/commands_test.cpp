@@ -44,17 +44,20 @@ TEST_CASE("a profile's JSON is that of the run and more, and each list adds up t
 TEST_CASE("callgrind_annotate reads the profile, and finds the same totals") {
     const ScratchFolder folder;
     const std::string file = folder.path("callgrind.out");
-    const json profile = json::parse(run_pzsim({"profile", build(folder, "tests/profile/calls.c"), "-o", file, "--json", "-"}).output);
+    const json profile =
+        json::parse(run_pzsim({"profile", build(folder, "tests/profile/calls.c"), "-o", file, "--json", "-"}).output);
     for (const std::string kind : {"self", "total"}) {
-        const Finished annotated = run_program({"callgrind_annotate", "--threshold=100", "--show=Cycles", "--show-percs=no",
-                                                kind == "self" ? "--inclusive=no" : "--inclusive=yes", file});
+        const Finished annotated =
+            run_program({"env", "-C", folder.path(""), "callgrind_annotate", "--threshold=100", "--show=Cycles",
+                         "--show-percs=no", kind == "self" ? "--inclusive=no" : "--inclusive=yes", file});
         CHECK(annotated.errors.empty());
         const std::string text = std::regex_replace(annotated.output, std::regex{","}, "");
         CHECK_THAT(text, contains(profile["cycles"].dump() + "  PROGRAM TOTALS"));
         CHECK_THAT(text, contains("KEEP void leaf"));
         for (const json& function : profile["functions"]) {
             const std::string file_name = function["file"] == "" ? "???" : function["file"];
-            CHECK_THAT(text, contains(function[kind]["cycles"].dump() + "  " + file_name + ":" + function["name"].get<std::string>() + "\n"));
+            CHECK_THAT(text, contains(function[kind]["cycles"].dump() + "  " + file_name + ":" +
+                                      function["name"].get<std::string>() + "\n"));
         }
     }
 }
@@ -96,7 +99,8 @@ TEST_CASE("a baseline fails on more cycles than its tolerance, and names the fun
     CHECK(run_pzsim({command, summing(900).elf(), "--baseline", baseline}).status == 0);
     // `sum` takes 7 cycles a turn, so it grows by just 2%.
     CHECK(run_pzsim({command, slower.elf(), "--baseline", baseline, "--tolerance", " 2 % "}).status == 0);
-    const Finished worse = run_pzsim({command, slower.elf(), "--baseline", baseline, "--tolerance", "1.999", "--json", "-"});
+    const Finished worse =
+        run_pzsim({command, slower.elf(), "--baseline", baseline, "--tolerance", "1.999", "--json", "-"});
     CHECK(worse.status == 123);
     CHECK_THAT(worse.errors, contains("cycles of sum") && contains("Functions that grew") && contains("+140"));
     CHECK(json::parse(worse.output)["baseline"]["grown_functions"] ==
@@ -106,19 +110,22 @@ TEST_CASE("a baseline fails on more cycles than its tolerance, and names the fun
 
 TEST_CASE("a baseline fails on a deeper stack") {
     const auto with_frame = [](const std::string& bytes) {
-        return Guest::assembly("li sp, 0x80100000; addi sp, sp, -" + bytes + "; sw ra, 0(sp); li a0, 0" + exit_with_a0);
+        return Guest::assembly("li sp, 0x80100000; nop; addi sp, sp, -" + bytes + "; sw ra, 0(sp); li a0, 0" +
+                               exit_with_a0);
     };
     const Guest old = with_frame("64");
     REQUIRE(run_pzsim({"run", old.elf(), "--json", old.path("old.json")}).status == 0);
-    const Finished worse = run_pzsim({"run", with_frame("80").elf(), "--baseline", old.path("old.json"), "--tolerance", "10%"});
+    const Finished worse =
+        run_pzsim({"run", with_frame("80").elf(), "--baseline", old.path("old.json"), "--tolerance", "10%"});
     CHECK(worse.status == 123);
     CHECK_THAT(worse.errors, contains("peak stack") && contains("+25.00%") && contains("record the baseline with"));
 }
 
 TEST_CASE("a baseline or a tolerance of no use is refused before the run") {
     const Guest guest = hello();
-    for (const std::string& text : std::vector<std::string>{"", "[]", "{}", R"({"cycles": -1})", R"({"cycles": "1"})",
-                                   R"({"cycles": 1, "functions": [3]})", std::string(100'000, '[')})
+    for (const std::string& text :
+         std::vector<std::string>{"cycles", "[]", "{}", R"({"cycles": -1})", R"({"cycles": "1"})",
+                                  R"({"cycles": 1, "functions": [3]})", std::string(100'000, '[')})
         check_refused({"run", guest.elf(), "--baseline", guest.write("bad.json", text)}, {"not the JSON of a run"});
     const std::string good = guest.write("good.json", R"({"cycles": 100})");
     for (const char* tolerance : {"-1", "nan", "2 cycles", "%"})
@@ -145,7 +152,7 @@ TEST_CASE("the tutorial's commands end and print as it says, and its code is the
             block = line.substr(3);
             if (block == "sh") printed.clear();
         } else if (block == "sh" && line.starts_with("pzsim ")) {
-            std::vector<std::string> command{"env", "-C", folder.path(""), pzsim_program()};
+            std::vector<std::string> command{"env", "-C", folder.path(""), PZSIM_PROGRAM};
             std::istringstream words{line.substr(6)};
             for (std::string word; words >> word && word != "#";) command.push_back(word);
             const size_t status = line.find("# status ");

@@ -14,12 +14,14 @@ const std::string hostile = "<script>alert(1)</script><img src=x>";
 json look(const ScratchFolder& folder, const std::string& path, const std::string& function) {
     std::string page = read_file(path);
     const std::string charset = "<meta charset=\"utf-8\">";
-    page.insert(page.find(charset) + charset.size(), "<script>" + read_file(source_path("tests/profile/in_browser.js")) +
+    page.insert(page.find(charset) + charset.size(), "<script>" +
+                                                         read_file(source_path("tests/profile/in_browser.js")) +
                                                          "report(" + function + ");</script>");
     // Chromium has no sandbox for root. No name resolves, so nothing reaches the network even if a page tries.
-    const std::string dom = run_tool({"chromium", "--headless", "--no-sandbox", "--disable-gpu", "--disable-background-networking",
-                                      "--host-resolver-rules=MAP * ~NOTFOUND", "--user-data-dir=" + folder.path("browser"),
-                                      "--window-size=1200,900", "--dump-dom", "file://" + folder.write("probed.html", page)});
+    const std::string dom =
+        run_tool({"chromium", "--headless", "--no-sandbox", "--disable-gpu", "--disable-background-networking",
+                  "--host-resolver-rules=MAP * ~NOTFOUND", "--user-data-dir=" + folder.path("browser"),
+                  "--window-size=1200,900", "--dump-dom", "file://" + folder.write("probed.html", page)});
     const std::string start = "<script id=\"seen\" type=\"application/json\">";
     const size_t at = dom.rfind(start);
     REQUIRE(at != dom.npos);
@@ -35,16 +37,19 @@ json look(const ScratchFolder& folder, const std::string& path, const std::strin
 TEST_CASE("the profile's page draws the cycles to scale, answers clicks, and keeps names as text") {
     const ScratchFolder folder;
     const std::string elf = build(folder, "examples/zone-routine/plain.c");
-    run_tool({"riscv64-unknown-elf-objcopy", "--redefine-sym", "multiply=" + hostile, "--redefine-sym", "power==1+1", elf});
+    run_tool(
+        {"riscv64-unknown-elf-objcopy", "--redefine-sym", "multiply=" + hostile, "--redefine-sym", "power==1+1", elf});
     const std::string page = folder.path("page.html");
     const json profile = json::parse(run_pzsim({"profile", elf, "-o", page, "--json", "-"}).output);
     json seen = look(folder, page, "profilePage");
 
     CHECK(seen["scripts"] == 1);
     CHECK(seen["hottest"] == hostile);
-    CHECK(std::abs(seen["width"].get<double>() - profile["functions"][0]["total"]["cycles"].get<double>() / profile["cycles"].get<double>()) < 0.005);
+    CHECK(std::abs(seen["width"].get<double>() -
+                   profile["functions"][0]["total"]["cycles"].get<double>() / profile["cycles"].get<double>()) < 0.005);
     CHECK(seen["shown_first"] == json{hostile});
-    CHECK_THAT(seen["source"].get<std::string>(), contains("carry += (uint64_t)a->word[j] * b->word[i]") && contains("i < WORDS"));
+    CHECK_THAT(seen["source"].get<std::string>(),
+               contains("carry += (uint64_t)a->word[j] * b->word[i]") && contains("i < WORDS"));
     CHECK_THAT(seen["lit"].get<std::string>(), contains("mulhu"));
     CHECK_THAT(seen["diagram"].get<std::string>(), contains("mulhu") && contains("branch 2") && contains("flushed"));
     CHECK(seen["diagonal"] == true);
@@ -56,7 +61,7 @@ TEST_CASE("the profile's page draws the cycles to scale, answers clicks, and kee
 
 TEST_CASE("the tables' page draws its bars") {
     const ScratchFolder folder;
-    REQUIRE(run_pzsim({"tables", "zone/8", "--machine", "zone", "--html", folder.path("page.html")}).status == 0);
+    run_tool({PZSIM_PROGRAM, "tables", "zone/8", "--machine", "zone", "--html", folder.path("page.html")});
     json seen = look(folder, folder.path("page.html"), "chartPage");
     CHECK(seen["scripts"] == 0);
     CHECK(seen["marks"] > 1);
@@ -65,8 +70,8 @@ TEST_CASE("the tables' page draws its bars") {
 
 TEST_CASE("a sweep's page draws its chart, and keeps names as text") {
     const Guest guest = summing(100, hostile);
-    REQUIRE(run_pzsim({"sweep", guest.elf(), "--vary", "machine=zone,ibex,vexriscv", "--measure", hostile, "--html",
-                       guest.path("page.html")}).status == 0);
+    run_tool({PZSIM_PROGRAM, "sweep", guest.elf(), "--vary", "machine=zone,ibex,vexriscv", "--measure", hostile,
+              "--html", guest.path("page.html")});
     json seen = look(guest, guest.path("page.html"), "chartPage");
     CHECK(seen["scripts"] == 0);
     CHECK(seen["marks"] >= 3);

@@ -33,7 +33,8 @@ const Profile::Function& function(const Profile& profile, const std::string& nam
 }
 
 const Counters& instruction(const Profile& profile, const std::string& start) {
-    const auto found = std::ranges::find_if(profile.instructions, [&](auto& one) { return one.text.starts_with(start); });
+    const auto found =
+        std::ranges::find_if(profile.instructions, [&](auto& one) { return one.text.starts_with(start); });
     if (found == profile.instructions.end()) FAIL("the profile has no instruction " << start);
     return found->self;
 }
@@ -56,12 +57,15 @@ TEST_CASE("a stall goes to the instruction that waits for a result, and to the b
     CHECK(instruction(profile, "add t1") == Counters{2000, 1000, {{"load_use", 1000}}});
     CHECK(instruction(profile, "bne") == Counters{2998, 1000, {{"branch", 1998}}});
     CHECK(function(profile, "sum").total.cycles == 1 + 7 * 1000 - 2 + 1);
-    CHECK(function(profile, "sum").operations == Amounts{{"alu", 2000}, {"branch", 1000}, {"indirect_jump", 1}, {"load", 1000}});
+    CHECK(function(profile, "sum").operations ==
+          Amounts{{"alu", 2000}, {"branch", 1000}, {"indirect_jump", 1}, {"load", 1000}});
 }
 
 TEST_CASE("a load that holds a later stage pays for it, although others have executed since") {
-    const Guest guest = Guest::assembly("la a1, word; li a2, 500; 1: lw t0, 0(a1); nop; nop; nop; nop; nop; addi a2, a2, -1;"
-                                        "bnez a2, 1b; li a0, 0" + exit_with_a0 + ".data\nword: .word 1");
+    const Guest guest = Guest::assembly(
+        ".option norvc; la a1, word; li a2, 500; 1: lw t0, 0(a1); nop; nop; nop; nop; nop; addi a2, a2, -1;"
+        "bnez a2, 1b; li a0, 0" +
+        exit_with_a0 + ".data\nword: .word 1");
     // This machine does not cache the data there.
     const Profile profile = profile_of(guest.elf(), "vexriscv", GENERATE(Engine::Reference, default_engine()));
     CHECK(instruction(profile, "lw").stalls.at("wait_state") == profile.counters.stalls.at("wait_state"));
@@ -101,9 +105,11 @@ TEST_CASE("totals are right across tail calls, recursion, switches and longjmp, 
         CHECK(function(profile, name).total.cycles == region.cycles);
         CHECK(function(profile, name).total.instructions == region.instructions);
     }
-    for (const auto& [name, calls] : Amounts{{"recurse", 4}, {"ping", 3}, {"pong", 2}, {"tail_caller", 5}, {"throw_from", 3}})
+    for (const auto& [name, calls] :
+         Amounts{{"recurse", 4}, {"ping", 3}, {"pong", 2}, {"tail_caller", 5}, {"throw_from", 3}})
         CHECK(function(profile, name).calls == 300 * calls);
-    CHECK(chains_to(profile, "after_catch") == std::vector<std::string>{"_start/pz_start/main/work/catcher/after_catch"});
+    CHECK(chains_to(profile, "after_catch") ==
+          std::vector<std::string>{"_start/pz_start/main/work/catcher/after_catch"});
     CHECK(function(profile, "leaf").file.ends_with("calls.c"));
     CHECK(profile_as_callgrind(profile) == profile_as_callgrind(profile_of(elf, preset, Engine::Reference)));
 }
@@ -160,7 +166,7 @@ TEST_CASE("recursion of any depth, and calls that never return, take little room
     const Profile profile = profile_of(guest.elf());
     CHECK(function(profile, "down").calls == 100'000);
     CHECK(function(profile, "down").total.instructions == 8 * 100'000 - 1);
-    CHECK(profile.frames.size() == 3);
+    CHECK(profile.frames.size() == 4); // _start, down, the code at 2, and _start again
 }
 
 TEST_CASE("a stripped file's functions begin where calls lead") {

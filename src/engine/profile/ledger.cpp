@@ -46,7 +46,8 @@ Crossing Ledger::leave(PipelineState& state, const Execution& execution, std::op
     const CachedInstruction* jump = execution.jumped && !executed.has_delay_slot ? &executed : nullptr;
     if (execution.slot.is_taken()) jump = &system_.code.peek(executed.pc - executed.length);
     const Crossing result = crossing(execution, jump, target);
-    if (!needs_last_executed(state) || may_hold(state.latches[0]) || executed.timing.pause > 0 || executed.timing.refetches)
+    if (!needs_last_executed(state) || may_hold(state.latches[0]) || executed.timing.pause > 0 ||
+        executed.timing.refetches)
         state.last_executed = executed.timing.is_simple ? 0 : executed.pc;
     if (jump != nullptr && functions.at(jump->pc) == functions.at(executed.pc)) state.last_executed = jump->pc;
     if (result.kind != Crossing::None) state.last_executed = 0;

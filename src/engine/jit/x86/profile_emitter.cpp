@@ -56,24 +56,23 @@ private:
 
     // Leaves the link in rax.
     void find_link(Label missing) {
+        const auto first_link = int32_t(8 * (tally_.cell + 1));
+        const auto next_link = int32_t(offsetof(ProfileLink, next));
         if (is_indirect_) {
+            // The bucket stands for a link before the first.
             a_.imul(reg::eax, reg::edx, immediate(ProfileLink::bucket_factor));
             a_.shr(reg::eax, 32 - ProfileLink::bucket_bits);
-            a_.shl(reg::eax, 3);
+            a_.lea(reg::rax, asmjit::x86::ptr(uint64_t(first_link - next_link), reg::rax, 3));
         }
         a_.emit(is_indirect_ ? Inst::kIdAdd : Inst::kIdMov, reg::rax, row());
-        a_.mov(reg::rax, qword_ptr(reg::rax, int32_t(8 * (tally_.cell + 1))));
         const Label next = a_.newLabel();
         a_.bind(next);
+        a_.mov(reg::rax, qword_ptr(reg::rax, is_indirect_ ? next_link : first_link));
         a_.test(reg::rax, reg::rax);
         a_.jz(missing);
         if (!is_indirect_) return;
-        const Label found = a_.newLabel();
         a_.cmp(reg::edx, dword_ptr(reg::rax, offsetof(ProfileLink, target)));
-        a_.short_().je(found);
-        a_.mov(reg::rax, qword_ptr(reg::rax, offsetof(ProfileLink, next)));
-        a_.jmp(next);
-        a_.bind(found);
+        a_.jne(next);
     }
 
     // Leaves its row in rax.
