@@ -15,12 +15,10 @@ inline std::string build(const ScratchFolder& folder, const std::string& source,
 }
 
 // On `zone`, a turn of `sum` takes 4 instructions, a cycle for the load and, but for the last, 2 for the branch.
-inline Guest summing(unsigned turns, const std::string& name = "sum") {
-    const std::string symbol = '"' + name + '"';
-    return Guest::assembly(".option norvc; la a1, word; li a0, " + std::to_string(turns) + "; jal 2f; li a0, 0" +
-                           exit_with_a0 + symbol +
-                           ":\n2: lw t0, 0(a1); add t1, t1, t0; addi a0, a0, -1; bnez a0, 2b; ret\n.size " + symbol +
-                           ", . - 2b\n.data\nword: .word 1");
+inline Guest summing(unsigned turns) {
+    return Guest::assembly(
+        ".option norvc; la a1, word; li a0, " + std::to_string(turns) + "; jal sum; li a0, 0" + exit_with_a0 +
+        "sum: lw t0, 0(a1); add t1, t1, t0; addi a0, a0, -1; bnez a0, sum; ret\n.data\nword: .word 1");
 }
 
 } // namespace pzsim::test

@@ -69,7 +69,8 @@ TEST_CASE("the tables' page draws its bars") {
 }
 
 TEST_CASE("a sweep's page draws its chart, and keeps names as text") {
-    const Guest guest = summing(100, hostile);
+    const Guest guest = summing(100);
+    run_tool({"riscv64-unknown-elf-objcopy", "--redefine-sym", "sum=" + hostile, guest.elf()});
     run_tool({PZSIM_PROGRAM, "sweep", guest.elf(), "--vary", "machine=zone,ibex,vexriscv", "--measure", hostile,
               "--html", guest.path("page.html")});
     json seen = look(guest, guest.path("page.html"), "chartPage");
