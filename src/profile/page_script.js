@@ -80,6 +80,17 @@ for (const panes of all(".panes")) {
   panes.onmouseover = panes.onclick = light;
 }
 
+// A long diagram runs diagonally, so scrolling down follows it to the right.
+for (const diagram of all(".pipeline")) {
+  const pane = diagram.parentNode;
+  let top = 0;
+  pane.onscroll = () => {
+    if (top === pane.scrollTop) return;
+    top = pane.scrollTop;
+    pane.scrollLeft = all("span", diagram).find(indent => indent.parentNode.offsetTop > top).offsetWidth;
+  };
+}
+
 document.body.classList.add("scripted");
 chooseFunction("0");
 followAddress();
