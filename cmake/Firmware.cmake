@@ -171,10 +171,13 @@ function(tidy_guest_sources name)
     string(REGEX MATCH "([^ ]+)/picolibc.h" found "${headers}")
     set(PZSIM_PICOLIBC_HEADERS "${CMAKE_MATCH_1}" CACHE INTERNAL "")
   endif()
+  execute_process(COMMAND "${PZSIM_rv32_GCC}" -print-file-name=include OUTPUT_VARIABLE gcc_headers
+                  OUTPUT_STRIP_TRAILING_WHITESPACE)
   add_custom_target(tidy-firmware-${name} DEPENDS guest-headers-rv32 VERBATIM
     WORKING_DIRECTORY "${CMAKE_CURRENT_SOURCE_DIR}"
     COMMAND clang-tidy --quiet ${arg_SOURCES} -- --target=riscv32-unknown-elf -march=rv32im -std=gnu11 ${arg_OPTIONS}
             "-isystem${PZSIM_PICOLIBC_HEADERS}" "-isystem${PROJECT_BINARY_DIR}/share/pzsim/rv32/include"
+            "-idirafter${gcc_headers}"
             "-I${PROJECT_SOURCE_DIR}/include" "-I${PROJECT_SOURCE_DIR}/src/firmware")
   add_dependencies(tidy-firmware tidy-firmware-${name})
 endfunction()

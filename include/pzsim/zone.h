@@ -6,6 +6,10 @@
 #ifndef PZSIM_ZONE_H
 #define PZSIM_ZONE_H
 
+#ifdef __or1k__
+#error "the OpenRISC core has no protected zone; build with --machine zone or --machine zone-xtensa"
+#endif
+
 #include <pzsim/firmware.h>
 #include <pzsim/zone_intrinsics.h>
 

@@ -1,4 +1,5 @@
 // The loads, stores and jumps of ORBIS32.
+#include "aligned_access.hpp"
 #include "extensions.hpp"
 #include "formats.hpp"
 #include "registers.hpp"
@@ -6,6 +7,7 @@
 namespace pzsim::or1k {
 namespace {
 
+using namespace aligned;
 using namespace format;
 
 constexpr Register reserved_word = named("reserved_word");
@@ -14,27 +16,6 @@ constexpr Format load{"{d}, {i}({a})", {reg('d'), reg('a'), signed_i}};
 constexpr Format store{"{i}({a}), {b}", {reg('a'), reg('b'), signed_i}};
 constexpr Format jump{
     "{i}", {number('i', PZ_OPERAND_TARGET, "27:2", [](uint32_t offset, uint32_t pc) { return pc + offset; })}};
-
-// Only the offset's low bits enter the test, so that the JIT can merge the tests of one base.
-U32 aligned_base(const Builder& b, const Operands& op, uint32_t bytes, pz_trap trap) {
-    const U32 base = b.read(op.a);
-    b.trap_if(((base + op.i % bytes) & (bytes - 1)).differs(0), trap, base + op.i);
-    return base;
-}
-
-template <uint32_t Bytes, bool Signed = false>
-struct Load {
-    void operator()(Builder& b, const Operands& op) const {
-        b.write(op.d, b.load(aligned_base(b, op, Bytes, PZ_TRAP_MISALIGNED_LOAD), op.i, Bytes, Signed));
-    }
-};
-
-template <uint32_t Bytes>
-struct Store {
-    void operator()(Builder& b, const Operands& op) const {
-        b.store(aligned_base(b, op, Bytes, PZ_TRAP_MISALIGNED_STORE), op.i, Bytes, b.read(op.b));
-    }
-};
 
 struct LoadAndReserve {
     void operator()(Builder& b, const Operands& op) const {

@@ -1,7 +1,6 @@
 #include "fields.hpp"
 
 #include <bit>
-#include <compare>
 #include <utility>
 
 namespace pzsim::sir10us {
@@ -27,7 +26,8 @@ struct Number {
         return {high + other.high + (low + other.low < low ? 1 : 0), low + other.low};
     }
     Number operator-(Number other) const { return {high - other.high - (low < other.low ? 1 : 0), low - other.low}; }
-    auto operator<=>(const Number&) const = default;
+    bool operator<(Number other) const { return high != other.high ? high < other.high : low < other.low; }
+    bool operator==(const Number&) const = default;
 };
 
 constexpr Number zero{}, one{0, 1};
@@ -36,7 +36,7 @@ const Number prime = Number::of(PZ_B233_ORDER);
 
 // Of a number below 2p.
 Number reduced(Number a) {
-    return a >= prime ? a - prime : a;
+    return a < prime ? a : a - prime;
 }
 
 Number minus(Number a, Number b) {
@@ -92,7 +92,7 @@ Element binary_inverse(Element a) {
 
 Counted prime_sum(Element a, Element b) {
     const Number sum = reduced(Number::of(a)) + reduced(Number::of(b));
-    return {reduced(sum).words(), sum >= prime ? 1U : 0U};
+    return {reduced(sum).words(), sum < prime ? 0U : 1U};
 }
 
 Element prime_difference(Element a, Element b) {

@@ -3,10 +3,13 @@
 // Patterns follow the manual's little-endian fields: op2, op1, r, s, t, op0.
 #pragma once
 
+#include "aligned_access.hpp"
+
 #include <pzsim/extension.hpp>
 
 namespace pzsim::xtensa {
 
+using namespace aligned;
 using namespace uop;
 
 inline constexpr Register a0 = general_register(0);
@@ -76,27 +79,6 @@ struct WithImmediate {
 
 struct MoveImmediate {
     void operator()(Builder& b, const Operands& op) const { b.write(op.d, op.i); }
-};
-
-// Every offset is a multiple of its access's size, so the base alone decides, and the JIT can merge the tests.
-inline U32 aligned_base(const Builder& b, const Operands& op, uint32_t bytes, pz_trap trap) {
-    const U32 base = b.read(op.a);
-    b.trap_if((base & (bytes - 1)).differs(0), trap, base + op.i);
-    return base;
-}
-
-template <uint32_t Bytes, bool Signed = false>
-struct Load {
-    void operator()(Builder& b, const Operands& op) const {
-        b.write(op.d, b.load(aligned_base(b, op, Bytes, PZ_TRAP_MISALIGNED_LOAD), op.i, Bytes, Signed));
-    }
-};
-
-template <uint32_t Bytes>
-struct Store {
-    void operator()(Builder& b, const Operands& op) const {
-        b.store(aligned_base(b, op, Bytes, PZ_TRAP_MISALIGNED_STORE), op.i, Bytes, b.read(op.b));
-    }
 };
 
 // Compares with j, which is 0 in a format that lacks it.

@@ -91,9 +91,8 @@ TEST_CASE("addition and inversion in Fp take a varying time, with the paper's me
         GENERATE(table<std::string, double, int>({{"b233-fp-add", 46, 400}, {"b233-fp-inv", 33'000, 60}}));
     const Bench bench{kernel, "coprocessor", "sir10us"};
     Random random{2, 0};
-    std::vector<uint64_t> cycles;
-    for (int sample = 0; sample < samples; ++sample)
-        cycles.push_back(bench.run(bench.random_inputs("", random)).device_cycles);
+    std::vector<uint64_t> cycles(samples);
+    for (uint64_t& count : cycles) count = bench.run(bench.random_inputs("", random)).device_cycles;
     CHECK(std::ranges::min(cycles) < std::ranges::max(cycles));
     CHECK(std::abs(double(std::reduce(cycles.begin(), cycles.end())) / samples / paper - 1) < 0.02);
 }

@@ -5,7 +5,7 @@
 
 typedef uint32_t element[PZ_B233_WORDS];
 
-#define FOR_EACH_WORD(i) for (size_t i = 0; i < PZ_B233_WORDS; i++)
+#define FOR_EACH_WORD(i) for (size_t i = 0; (i) < PZ_B233_WORDS; (i)++)
 /* The tables measure these functions, so each stays one of its own. A result may be an operand. */
 #define FIELD_OPERATION __attribute__((noinline, noclone))
 

@@ -180,8 +180,7 @@ static int put_in_text(char letter, FILE* stream) {
     return 0;
 }
 
-int vsnprintf(char* text, size_t size, const char* format,
-              va_list arguments) { // NOLINT(readability-non-const-parameter): `into` writes it
+int vsnprintf(char* text, size_t size, const char* format, va_list arguments) {
     text_stream into = {{.put = put_in_text}, text, size};
     const int length = vfprintf(&into.stream, format, arguments);
     if (size > 0) *into.next = '\0';
