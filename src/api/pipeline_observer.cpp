@@ -21,6 +21,10 @@ std::vector<std::string> name_stages(const PipelineConfig& config) {
 } // namespace
 
 struct PipelineObserver::State {
+    State(Machine& observed, System& its_system, std::function<void(const Passage&)> report)
+        : machine(observed), system(its_system), tracker(system, std::move(report)),
+          stage_names(name_stages(system.spec.pipeline.config())) {}
+
     Machine& machine;
     System& system;
     StageTracker tracker;
@@ -31,7 +35,7 @@ struct PipelineObserver::State {
 
 PipelineObserver::PipelineObserver(Machine& machine, std::function<void(const Passage&)> report) {
     System& system = MachineAccess::parts_of(machine).system;
-    state_.reset(new State{machine, system, {system, std::move(report)}, name_stages(system.spec.pipeline.config())});
+    state_ = std::make_unique<State>(machine, system, std::move(report));
 }
 
 PipelineObserver::~PipelineObserver() {
