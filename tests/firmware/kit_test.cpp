@@ -96,14 +96,15 @@ TEST_CASE("every example builds and gives the right output") {
         {"hello", "Hello from the guest: 27 reaches 1 in 111 steps, which took \\d+ cycles.\n"},
         {"two-multipliers", "000000070909725d398ba9e7e409a638045576905eebf61f4de778045b9ca7ea843969f0\n"},
         {"zone-routine", "0{30}f3 in (\\d+) cycles\n7705a55515bf699e58d9106b3ae6c383 in \\1 cycles\n"}};
-    // These need machines of their own; tests/attacks, tests/guarding and tests/sir10us run them.
-    const std::set<std::string> tested_elsewhere{"branch-timing", "cache-timing", "cold-boot", "hash-meanwhile",
-                                                 "two-tasks"};
+    // tests/attacks, tests/guarding, tests/or1k and tests/profile run these.
+    const std::set<std::string> tested_elsewhere{"branch-timing",  "cache-timing", "cold-boot",
+                                                 "hash-meanwhile", "plain.c",      "two-tasks"};
     const Bench bench{GENERATE(from_range(kit_presets()))};
     for (const auto& example : std::filesystem::directory_iterator{source_path("examples")}) {
         Words sources;
         for (const auto& file : std::filesystem::directory_iterator{example})
-            if (file.path().extension() == ".c") sources.push_back(file.path());
+            if (file.path().extension() == ".c" && !tested_elsewhere.contains(file.path().filename()))
+                sources.push_back(file.path());
         const bool is_project = exists(example.path() / "CMakeLists.txt"); // and has its own ctest
         if (sources.empty() || is_project || tested_elsewhere.contains(example.path().filename())) continue;
         if (bench.config.core() == "or1k" && example.path().filename() != "hello") continue;
