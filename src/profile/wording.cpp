@@ -88,8 +88,8 @@ std::string describe_loop(const Profile& profile) {
     const Profile::Loop& loop = profile.hottest_loop.value();
     const auto last = std::ranges::upper_bound(profile.instructions, loop.last, {}, &Profile::Instruction::pc) - 1;
     const std::string stalls = main_stalls(loop.self, 3);
-    return fmt::format("The hottest loop is in {}, from 0x{:08x} to 0x{:08x}. It has {} of the cycles: {} turns of "
-                       "{:.1f}{}.",
+    return fmt::format("The hottest loop is in {}, from 0x{:08x} to 0x{:08x}. It takes {} of the run: {} turns of "
+                       "{:.1f} cycles{}.",
                        place_of(profile, *last), loop.first, loop.last,
                        percent(loop.self.cycles, profile.counters.cycles), grouped(loop.turns),
                        double(loop.self.cycles) / double(std::max<uint64_t>(loop.turns, 1)),
