@@ -11,7 +11,7 @@ int machines_command(const std::string& name) {
         return 0;
     }
     for (const std::string& preset : MachineConfig::preset_names())
-        fmt::print("{:<14}{}\n", preset, MachineConfig::open(preset).description());
+        fmt::print("{:<19} {}\n", preset, MachineConfig::open(preset).description());
     return 0;
 }
 
