@@ -7,6 +7,7 @@ namespace {
 
 profile::FunctionMap map_of(const profile::FunctionNames& names) {
     std::vector<Address> entries;
+    entries.reserve(names.size());
     for (const auto& [entry, name] : names) entries.push_back(entry);
     return profile::FunctionMap{std::move(entries)};
 }

@@ -42,6 +42,7 @@ std::optional<FoundLoop> find_hottest_loop(const Instructions& instructions, con
             lasts[first] = pc + core.delay_slot_bytes;
     }
     std::vector<FoundLoop> loops;
+    loops.reserve(lasts.size());
     for (const auto& [first, last] : lasts) loops.push_back({first, last});
     std::ranges::stable_sort(loops, {}, [](const FoundLoop& loop) { return loop.last - loop.first; });
 

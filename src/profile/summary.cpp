@@ -66,6 +66,7 @@ private:
             if (!context.is_repeat) add(sums.total, subtrees_[n]);
         }
         std::vector<Sums> sorted;
+        sorted.reserve(by_id.size());
         for (const auto& [id, sums] : by_id) sorted.push_back(sums);
         std::ranges::stable_sort(sorted, std::greater{}, [](const Sums& sums) { return cycles_of(sums.self); });
         for (const Sums& sums : sorted) {

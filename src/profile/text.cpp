@@ -18,6 +18,7 @@ template <class Item, class Describe>
 std::string ranking(const Profile& profile, const std::vector<Item>& items, size_t rows, Line numbers,
                     const Line& words, Describe describe) {
     std::vector<const Item*> hottest;
+    hottest.reserve(items.size());
     for (const Item& item : items) hottest.push_back(&item);
     std::ranges::stable_sort(hottest, std::greater{}, [](const Item* item) { return item->self.cycles; });
     hottest.resize(std::min(rows, hottest.size()));

@@ -55,9 +55,9 @@ TEST_CASE("callgrind_annotate reads the profile, and finds the same totals") {
         CHECK_THAT(text, contains(profile["cycles"].dump() + "  PROGRAM TOTALS"));
         CHECK_THAT(text, contains("KEEP void leaf"));
         for (const json& function : profile["functions"]) {
-            const std::string file_name = function["file"] == "" ? "???" : function["file"];
-            CHECK_THAT(text, contains(function[kind]["cycles"].dump() + "  " + file_name + ":" +
-                                      function["name"].get<std::string>() + "\n"));
+            const std::string file_name = function["file"];
+            CHECK_THAT(text, contains(function[kind]["cycles"].dump() + "  " + (file_name.empty() ? "???" : file_name) +
+                                      ":" + function["name"].get<std::string>() + "\n"));
         }
     }
 }

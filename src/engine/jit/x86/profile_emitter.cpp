@@ -55,7 +55,7 @@ private:
     }
 
     // Leaves the link in rax.
-    void find_link(Label missing) {
+    void find_link(const Label& missing) {
         const auto first_link = int32_t(8 * (tally_.cell + 1));
         const auto next_link = int32_t(offsetof(ProfileLink, next));
         if (is_indirect_) {
@@ -76,18 +76,18 @@ private:
     }
 
     // Leaves its row in rax.
-    void follow_link(Label missing) {
+    void follow_link(const Label& missing) {
         find_link(missing);
         a_.inc(qword_ptr(reg::rax, offsetof(ProfileLink, hits)));
         a_.mov(reg::rax, qword_ptr(reg::rax, offsetof(ProfileLink, row)));
     }
 
-    void tail_call(Label unknown) {
+    void tail_call(const Label& unknown) {
         follow_link(unknown);
         a_.mov(row(), reg::rax);
     }
 
-    void call(Label unknown) {
+    void call(const Label& unknown) {
         a_.cmp(frame(), in_profile(offsetof(ProfileState, last_frame)));
         a_.jae(unknown);
         follow_link(unknown);
@@ -97,7 +97,7 @@ private:
         a_.mov(field(offsetof(ProfileFrame, stack_pointer), 4), stack_pointer());
     }
 
-    void pop_frame(Label unexpected, bool checks_stack_pointer) {
+    void pop_frame(const Label& unexpected, bool checks_stack_pointer) {
         a_.cmp(reg::edx, field(offsetof(ProfileFrame, return_address), 4));
         a_.jne(unexpected);
         if (checks_stack_pointer) {
@@ -111,7 +111,7 @@ private:
     }
 
     // In the order of CallStack::cross().
-    void computed_jump(Label unknown) {
+    void computed_jump(const Label& unknown) {
         const Label outside = a_.newLabel();
         const Label unlinked = a_.newLabel();
         const Label done = a_.newLabel();
