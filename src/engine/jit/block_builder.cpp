@@ -33,6 +33,9 @@ public:
         for (const MicroOp& write : table_writes) optimiser_.add(write);
         if (node.ends_computed_jump)
             jump_.input[1] = optimiser_.add({.opcode = Opcode::Read, .immediate = computed_target_offset});
+        if (node.expected_target != 0)
+            jump_.input[0] = optimiser_.add(
+                {Opcode::NotEqual, 32, 0, 2, {jump_.input[1], optimiser_.constant(node.expected_target)}});
     }
 
     void add_instruction(const Node& node, bool is_exact) {
@@ -62,10 +65,14 @@ public:
         }
     }
 
-    void branch_off(const Node& node, const Edge& edge) { leave(edge, condition_of(node, edge)); }
+    void branch_off(const Node& node, const Edge& edge) {
+        if (const ValueId condition = condition_of(node, edge); ir::constant_value(block_.ops, condition) != 0)
+            leave(edge, condition);
+    }
     // In place of that, goes from the start of the block to `other` if the edge would be taken. Returns whether it can.
     bool foresee(const Node& node, const Edge& edge, int other) {
         const ValueId condition = condition_of(node, edge);
+        if (ir::constant_value(block_.ops, condition) == 0) return true;
         if (!is_known_at_start(block_.ops, condition)) return false;
         const size_t exit = add_exit({Exit::Internal, block_.start, {}, other});
         early_.push_back(optimiser_.add({Opcode::JumpIf, 32, 0, 1, {condition}, exit}));
@@ -151,7 +158,7 @@ private:
     void add_block(int head) {
         Block& block = blocks_.emplace_back(Block{graph_.nodes[head].point});
         block.loop = graph_.nodes[head].loop;
-        block.follows_answer = graph_.nodes[head].follows_answer;
+        block.may_be_entered = graph_.nodes[head].may_be_entered;
         const auto stays_in_loop = [&](const Edge* edge) {
             return edge->node != none && graph_.nodes[edge->node].loop == block.loop;
         };
@@ -185,7 +192,7 @@ private:
         const auto rest = int(block_of_.size()); // stands for that loop, as a node would
         Block block{single.start};
         block.loop = single.loop;
-        block.follows_answer = single.follows_answer;
+        block.may_be_entered = single.may_be_entered;
         BlockBuilder builder{block, memory_};
         for (size_t turn = 1; turn <= turns; ++turn) {
             for (const auto& [node, main, side] : path_) {

@@ -1,4 +1,5 @@
-// A region is what the JIT translates at once: the code that is reached from one entry without a call or a return.
+// A region is what the JIT translates at once: the code that is reached from one entry without a return, or a call
+// of more than a small leaf.
 // It is a graph of blocks, each a run of micro-ops with one entry and several exits.
 #pragma once
 
@@ -103,8 +104,8 @@ struct Block {
     ir::Program ops{};
     std::vector<Exit> exits{};
     std::vector<RangeCheck> checks{};
-    int loop = none;             // the innermost
-    bool follows_answer = false; // so `start` alone does not lead here
+    int loop = none;            // the innermost
+    bool may_be_entered = true; // from `start` alone
     Convention convention{};
 
     bool checks_budget = false; // on every way in

@@ -11,6 +11,7 @@ constexpr size_t max_versions = 4; // of one instruction in a region, on its usu
 constexpr size_t max_versions_with_answers = 24;
 // A later region may copy the code of earlier ones, since it knows more of the paths; but not without end.
 constexpr uint8_t max_copies = 6;
+constexpr size_t longest_leaf = 40; // instructions of a function that is copied into its callers
 // Each line of a cache misses once, which says nothing of what is to come.
 constexpr uint8_t least_telling_answers = 3;
 
@@ -34,7 +35,7 @@ public:
     Graph explore(Point entry) {
         graph_.entry = entry;
         graph_.start = {.exists = true, .kind = Exit::Surprise, .count = 1, .point = entry};
-        enter(graph_.start, *code_.find(entry.pc), states_[entry.state]);
+        enter(graph_.start, *code_.find(entry.pc), 0, states_[entry.state]);
         // Unusual answers come last, so that they take no room from the usual paths.
         for (size_t deferred = 0; !unexplored_.empty() || deferred < unusual_.size();) {
             if (unexplored_.empty()) {
@@ -53,6 +54,7 @@ private:
     // What is known of a node's cycle, beyond the node itself.
     struct Cycle {
         CachedInstruction* next;
+        Address caller; // where the call returns to that this lies in, or 0
         Answers answers;
         std::optional<Question> question{};
         std::optional<bool> jumps{}; // if the answers settle that
@@ -62,11 +64,11 @@ private:
     };
 
     // Makes the edge lead to the first cycle from `state` that has something to do, unless there is no room for it.
-    void enter(Edge& edge, CachedInstruction& next, PipelineState state, Answers answers = {}) {
+    void enter(Edge& edge, CachedInstruction& next, Address caller, PipelineState state, Answers answers = {}) {
         if (state.slot.is_open() && next.is_illegal_in_slot) return;
         Tally waiting_tally;
         for (Cost waiting;; answers.clear()) {
-            Cycle cycle{&next, answers, {}, {}, state};
+            Cycle cycle{&next, caller, answers, {}, {}, state};
             RecordedCycle recorded = record_cycle(pipeline_, code_, next, cycle.after, answers);
             if (recorded.outcome >= RecordedCycle::Undecoded) {
                 edge.kind = recorded.outcome == RecordedCycle::TooLong ? Exit::BackOut : Exit::Surprise;
@@ -88,7 +90,7 @@ private:
             if (recorded.outcome == RecordedCycle::Asks) cycle.question = recorded.question;
             cycle.jumps = recorded.jumps;
             Node node{executes ? &next : nullptr, {next.pc, states_.id_of(state)}, std::move(recorded.program)};
-            node.follows_answer = !answers.empty();
+            node.may_be_entered = answers.empty() && caller == 0;
             if (const int found = find_or_add(std::move(node), std::move(cycle)); found != none) {
                 edge.node = found;
                 edge.cost.add(waiting);
@@ -99,7 +101,7 @@ private:
     }
 
     int find_or_add(Node node, Cycle cycle) {
-        std::vector<size_t>& at_pc = nodes_at_[node.point.pc];
+        std::vector<size_t>& at_pc = nodes_at_[key_of(node.point.pc, cycle.caller)];
         size_t versions = 0;
         for (const size_t known : at_pc) {
             if (graph_.nodes[known].point.state == node.point.state && cycles_[known].answers == cycle.answers)
@@ -110,7 +112,7 @@ private:
         has_answers_ |= cycle.question.has_value();
         const size_t most_versions = has_answers_ ? max_versions_with_answers : max_versions;
         if ((node.instruction != nullptr && versions >= most_versions) || graph_.nodes.size() == max_nodes) return none;
-        if (at_pc.empty()) code_.note_translation(*cycle.next);
+        at_pc.empty() && cycle.caller == 0 ? code_.note_translation(*cycle.next) : code_.note_dependence(*cycle.next);
         at_pc.push_back(graph_.nodes.size());
         unexplored_.push_back(graph_.nodes.size());
         graph_.nodes.push_back(std::move(node));
@@ -125,7 +127,7 @@ private:
         const Point point{cycle.next->pc, states_.id_of(cycle.after)};
         // The engine would take a direct exit for a new arrival at a probe.
         Edge edge{true, cycle.next->probed ? Exit::BackOut : Exit::Direct, 1, none, point, cycle.cost, cycle.tally};
-        enter(edge, *cycle.next, cycle.after);
+        enter(edge, *cycle.next, cycle.caller, cycle.after);
         graph_.nodes[node].onward = edge;
     }
 
@@ -149,7 +151,7 @@ private:
         Edge edge = graph_.nodes[node].edge(answer);
         Answers answers = cycles_[node].answers;
         answers.push_back(answer);
-        enter(edge, *cycles_[node].next, states_[edge.point.state], std::move(answers));
+        enter(edge, *cycles_[node].next, cycles_[node].caller, states_[edge.point.state], std::move(answers));
         graph_.nodes[node].edge(answer) = edge;
     }
 
@@ -165,6 +167,7 @@ private:
             std::optional<Address> target;
             if (const auto known = ir::constant_value(program, jump->input[1])) target = Address(*known);
             if (instruction.has_delay_slot) target = instruction.pc + instruction.length;
+            if (!target && condition == 1 && cycles_[node].caller != 0) return add_return(node, true);
             const Edge edge = successor(node, true, target, instruction.jumps);
             graph_.nodes[node].jump = edge;
         }
@@ -178,9 +181,20 @@ private:
     void add_delayed_jump(size_t node) {
         const DelaySlot slot = cycles_[node].after.slot;
         const bool is_computed = graph_.nodes[node].ends_computed_jump = slot.jump == DelaySlot::Jump::Computed;
+        if (is_computed && cycles_[node].caller != 0) return add_return(node, false);
         const Edge edge = successor(node, false, is_computed ? std::nullopt : std::optional{slot.target},
                                     cycles_[node].next->executions);
         graph_.nodes[node].onward = edge;
+    }
+
+    void add_return(size_t node, bool jumped) {
+        const Address caller = std::exchange(cycles_[node].caller, 0);
+        const Edge elsewhere = successor(node, jumped, std::nullopt, 0);
+        const Edge back = successor(node, jumped, caller, 1);
+        cycles_[node].caller = caller;
+        graph_.nodes[node].expected_target = caller;
+        graph_.nodes[node].jump = elsewhere;
+        graph_.nodes[node].onward = back;
     }
 
     // The instruction that takes control elsewhere at the end of this node's cycle, or null.
@@ -206,14 +220,37 @@ private:
         if (tally.crossing.kind != profile::Crossing::None) return edge;
 
         const CachedInstruction* jump = leaving_jump(node, jumped);
-        CachedInstruction* target = pc && count > 0 && !(jump != nullptr && is_call(*jump)) ? code_.find(*pc) : nullptr;
+        CachedInstruction* target = pc && count > 0 ? code_.find(*pc) : nullptr;
         if (target != nullptr && !code_.may_run(*target)) target = nullptr;
         if (target == nullptr || target->needs_reference || target->probed || target->executions == 0) return edge;
-        if (jump != nullptr && target->translations >= max_copies && !nodes_at_.contains(*pc)) return edge;
-        enter(edge, *target, state);
+        Address caller = cycles_[node].caller;
+        if (jump != nullptr && is_call(*jump)) {
+            if (caller != 0 || ledger_ != nullptr || !is_small_leaf(*pc)) return edge;
+            caller = executed.pc + executed.length;
+        }
+        if (jump != nullptr && caller == 0 && target->translations >= max_copies && !nodes_at_.contains(*pc))
+            return edge;
+        enter(edge, *target, caller, state);
         return edge;
     }
 
+    // Judged by the paths that have run so far.
+    bool is_small_leaf(Address entry) {
+        std::vector<Address> reached{entry};
+        const auto reach = [&](Address pc) {
+            if (std::ranges::count(reached, pc) == 0) reached.push_back(pc);
+        };
+        for (size_t n = 0; n < reached.size() && reached.size() <= longest_leaf; ++n) {
+            const CachedInstruction* instruction = code_.find(reached[n]);
+            if (instruction == nullptr || instruction->executions == 0) continue;
+            if (instruction->needs_reference || (instruction->jumps > 0 && is_call(*instruction))) return false;
+            if (instruction->jumps > 0 && instruction->timing.target != 0) reach(instruction->timing.target);
+            if (instruction->jumps < instruction->executions) reach(instruction->pc + instruction->length);
+        }
+        return reached.size() <= longest_leaf;
+    }
+
+    static uint64_t key_of(Address pc, Address caller) { return uint64_t{caller} << 32 | pc; }
     bool is_call(const CachedInstruction& jump) const { return jump.writes.contains(spec_.core().return_address); }
 
     const MachineSpec& spec_;
@@ -223,7 +260,7 @@ private:
     const profile::Ledger* ledger_;
     Graph graph_;
     std::vector<Cycle> cycles_; // one for each node
-    std::unordered_map<Address, std::vector<size_t>> nodes_at_;
+    std::unordered_map<uint64_t, std::vector<size_t>> nodes_at_;
     std::vector<size_t> unexplored_;
     std::vector<std::pair<size_t, bool>> unusual_;
     bool has_answers_ = false;

@@ -26,7 +26,8 @@ struct Node {
     ir::Program timing; // see CycleRecorder::program()
     Edge onward{}, jump{};
     int loop = none;
-    bool follows_answer = false;     // within its cycle
+    bool may_be_entered = true;      // not after an answer in its cycle, or within a call
+    Address expected_target = 0;     // of a return; `jump` then stands for any other
     bool ends_computed_jump = false; // it is the delay slot of one
 
     Edge& edge(bool jumps) { return jumps ? jump : onward; }

@@ -47,7 +47,7 @@ public:
         for (size_t n = 0; n < blocks_.size(); ++n) emit_block(n);
 
         for (size_t n = 1; n < blocks_.size(); ++n)
-            if (blocks_[n].checks_budget && !blocks_[n].follows_answer) entrances[n] = emit_entrance(n);
+            if (blocks_[n].checks_budget && blocks_[n].may_be_entered) entrances[n] = emit_entrance(n);
         for (Passage& passage : passages_)
             if (!passage.is_emitted) emit_passage(passage, none);
         for (SlowCheck& slow : slow_checks_) emit_slow_check(slow);
