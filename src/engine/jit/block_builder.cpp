@@ -54,8 +54,7 @@ public:
             if (op.opcode == Opcode::JumpIf) {
                 jump_ = op;
             } else if (op.opcode == Opcode::TrapIf || op.opcode == Opcode::Notice) {
-                if (ir::constant_value(block_.ops, op.input[0]) != 0 && tested_.insert(op.input[0]).second)
-                    optimiser_.add({Opcode::JumpIf, 32, 0, 1, {op.input[0]}, back_out()});
+                if (needs_test(op.input[0])) optimiser_.add({Opcode::JumpIf, 32, 0, 1, {op.input[0]}, back_out()});
             } else if (ir::is_memory_access(op.opcode)) {
                 value = checker_.add_access(op, instruction.last_access, back_out);
             } else {
@@ -66,14 +65,13 @@ public:
     }
 
     void branch_off(const Node& node, const Edge& edge) {
-        if (const ValueId condition = condition_of(node, edge); ir::constant_value(block_.ops, condition) != 0)
-            leave(edge, condition);
+        if (const ValueId condition = condition_of(node, edge); needs_test(condition)) leave(edge, condition);
     }
     // In place of that, goes from the start of the block to `other` if the edge would be taken. Returns whether it can.
     bool foresee(const Node& node, const Edge& edge, int other) {
         const ValueId condition = condition_of(node, edge);
-        if (ir::constant_value(block_.ops, condition) == 0) return true;
         if (!is_known_at_start(block_.ops, condition)) return false;
+        if (!needs_test(condition)) return true;
         const size_t exit = add_exit({Exit::Internal, block_.start, {}, other});
         early_.push_back(optimiser_.add({Opcode::JumpIf, 32, 0, 1, {condition}, exit}));
         return true;
@@ -97,6 +95,11 @@ public:
     }
 
 private:
+    // The caller tests it if so, and the block goes on only where it is false.
+    bool needs_test(ValueId condition) {
+        return ir::constant_value(block_.ops, condition) != 0 && tested_.insert(condition).second;
+    }
+
     ValueId condition_of(const Node& node, const Edge& edge) {
         return &edge == &node.jump ? jump_.input[0] : optimiser_.negation(jump_.input[0]);
     }
@@ -124,7 +127,7 @@ private:
     std::vector<ValueId> values_; // of the present instruction's ops
     std::vector<ValueId> early_;  // the tests that move to the start
     MicroOp jump_{};
-    std::unordered_set<ValueId> tested_; // trap conditions that are known to be false
+    std::unordered_set<ValueId> tested_; // conditions that are known to be false
 };
 
 // A node of a block, with the edge that the block follows.

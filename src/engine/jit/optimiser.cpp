@@ -46,6 +46,12 @@ std::optional<uint64_t> Optimiser::shift_count(ValueId value, Opcode shift, uint
     return count ? std::optional{*count % bits} : std::nullopt;
 }
 
+uint64_t Optimiser::low_zeros(ValueId value) const {
+    const MicroOp& op = ops_[value];
+    if (op.opcode == Opcode::Constant) return uint64_t(std::countr_zero(op.immediate));
+    return shift_count(value, Opcode::ShiftLeft, op.bits).value_or(0);
+}
+
 std::optional<ValueId> Optimiser::as_rotation(const MicroOp& op) {
     for (const auto& [left, right] : {std::pair{op.input[0], op.input[1]}, std::pair{op.input[1], op.input[0]}}) {
         const auto up = shift_count(left, Opcode::ShiftLeft, op.bits);
@@ -85,6 +91,11 @@ std::optional<ValueId> Optimiser::rewrite(const MicroOp& op) {
         break;
     case Opcode::And:
         if (number && (all_ones(unsigned(std::bit_width(limits_[first]))) & ~*number) == 0) return first;
+        // Accesses at aligned distances from one address share its test of alignment.
+        if (const MicroOp sum = ops_[first]; number && sum.opcode == Opcode::Add && sum.bits == op.bits)
+            for (const size_t n : {0, 1})
+                if (low_zeros(sum.input[n]) >= std::bit_width(*number))
+                    return add({Opcode::And, op.bits, 0, 2, {sum.input[1 - n], op.input[1]}});
         break;
     case Opcode::Truncate:
         if (limits_[first] <= UINT32_MAX) return first;

@@ -33,6 +33,8 @@ private:
     std::optional<ValueId> as_rotation(const MicroOp& op);
     // The count, if `value` is that shift by a constant at that width.
     std::optional<uint64_t> shift_count(ValueId value, Opcode shift, uint8_t bits) const;
+    // It has at least so many at its low end.
+    uint64_t low_zeros(ValueId value) const;
     uint64_t limit_of(const MicroOp& op) const;
     ValueId append(const MicroOp& op);
 

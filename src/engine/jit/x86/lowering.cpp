@@ -55,12 +55,24 @@ private:
 
     bool can_fuse_operand(const MicroOp& user, ValueId value, size_t last_store) const {
         const MicroOp& op = ops_[value];
+        if (op.opcode == Opcode::ReadTable) return user.bits == 32 && value >= last_store;
         if (op.opcode == Opcode::Load)
             return 8 * op.bytes == user.bits && value >= last_store && !result_.is_big_endian;
         if (user.opcode != Opcode::Add) return false;
         if (op.opcode == Opcode::LessUnsigned) return true;
         const uint64_t count = op.opcode == Opcode::ShiftLeft ? ir::constant_value(ops_, op.input[1]).value_or(0) : 0;
         return op.bits == user.bits && count >= 1 && count <= 3;
+    }
+
+    // A comparison may read its first input from memory, or test bits of it.
+    void fuse_compared(const MicroOp& comparison, const std::vector<unsigned>& users, size_t last_store) {
+        const ValueId first = comparison.input[0];
+        if (users[first] != 1) return;
+        const MicroOp& op = ops_[first];
+        const bool tests_bits = op.opcode == Opcode::And && op.bits == comparison.bits &&
+                                comparison.opcode <= Opcode::NotEqual &&
+                                ir::constant_value(ops_, comparison.input[1]) == 0 && !plans_[op.input[1]].is_fused;
+        plans_[first].is_fused = tests_bits || can_fuse_operand(comparison, first, last_store);
     }
 
     void fuse() {
@@ -77,8 +89,10 @@ private:
             };
             const auto fuse_condition = [&](ValueId value) {
                 plans_[value].is_fused = users[value] == 1 && ir::is_comparison(ops_[value].opcode);
+                if (plans_[value].is_fused) fuse_compared(ops_[value], users, last_store);
             };
             switch (op.opcode) {
+            case Opcode::WriteTable:
             case Opcode::Store: last_store = n; break;
             case Opcode::Index: plans_[n].is_fused = true; break;
             case Opcode::JumpIf: fuse_condition(a); break;

@@ -117,6 +117,16 @@ void OpEmitter::move(const Gp& target, const Operand& source) {
 }
 
 OpEmitter::Comparison OpEmitter::prepare(const MicroOp& comparison) {
+    const MicroOp* first = fused(comparison.input[0]);
+    if (first != nullptr) {
+        const bool tests_bits = first->opcode == Opcode::And;
+        const ValueId second = (tests_bits ? *first : comparison).input[1];
+        Operand right = registers_.operand(second, comparison.bits);
+        if (right.isMem()) right = registers_.in_register(second, comparison.bits);
+        const Operand left =
+            tests_bits ? Operand{registers_.in_register(first->input[0], comparison.bits)} : address(*first);
+        return {left, right, condition_of(comparison.opcode), tests_bits};
+    }
     const Operand right = registers_.operand(comparison.input[1], comparison.bits);
     Operand left = registers_.operand(comparison.input[0], comparison.bits);
     if (left.isImm() || (left.isMem() && right.isMem()))
@@ -125,9 +135,9 @@ OpEmitter::Comparison OpEmitter::prepare(const MicroOp& comparison) {
 }
 
 void OpEmitter::compare(const Comparison& comparison) {
-    const auto& [left, right, condition] = comparison;
-    const bool is_with_zero = left.isReg() && right.isImm() && right.as<Imm>().value() == 0;
-    a_.emit(is_with_zero ? Inst::kIdTest : Inst::kIdCmp, left, is_with_zero ? left : right);
+    const auto& [left, right, condition, tests_bits] = comparison;
+    const bool is_with_zero = !tests_bits && left.isReg() && right.isImm() && right.as<Imm>().value() == 0;
+    a_.emit(is_with_zero || tests_bits ? Inst::kIdTest : Inst::kIdCmp, left, is_with_zero ? left : right);
 }
 
 CondCode OpEmitter::test(ValueId bit) {

@@ -26,6 +26,7 @@ private:
     struct Comparison {
         Operand left, right;
         CondCode condition;
+        bool tests_bits = false; // of left AND right
     };
     Comparison prepare(const MicroOp& comparison);
     void compare(const Comparison& comparison);
