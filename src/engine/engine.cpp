@@ -19,7 +19,8 @@ std::unique_ptr<ExecutionEngine> make_engine(Engine kind, System& system) {
 #ifdef PZSIM_JIT
     if (jit::HostCode::is_supported()) return std::make_unique<jit::JitEngine>(system);
 #endif
-    throw Error{"the JIT needs an x86-64 processor with BMI2 and a build with PZSIM_JIT on; use --engine reference"};
+    throw Error{
+        "the JIT needs an x86-64 processor with AVX2 and BMI2, and a build with PZSIM_JIT on; use --engine reference"};
 }
 
 } // namespace pzsim

@@ -4,6 +4,10 @@
 #include "engine/jit/profile_state.hpp"
 #include "engine/jit/range_checker.hpp"
 
+namespace pzsim {
+struct Hart;
+}
+
 namespace pzsim::jit {
 
 using Code = const uint8_t*;
@@ -25,7 +29,6 @@ struct Departure {
     };
     Reason reason;
     Point point;
-    Cost cost;
     Address checked = 0; // of a WideCheck: the instruction that it was made for
 };
 
@@ -36,7 +39,7 @@ public:
 
     static bool is_supported();
 
-    HostCode(Memory& memory, Convention standard);
+    HostCode(Memory& memory, Hart& hart, Convention standard);
     ~HostCode();
 
     // If so, replace this object with a new one.
@@ -50,7 +53,7 @@ public:
     void set_plain_memory(const PlainMemory& memory);
     ProfileState& profile_state();
 
-    // Runs for at most `budget` cycles. The result has all that was spent.
+    // Runs for at most `budget` cycles. It adds them to the hart's counts.
     Departure run(Code code, int32_t budget);
 
 private:

@@ -78,11 +78,12 @@ std::pair<Step*, bool> JitEngine::run_translated(Step& entry, uint64_t goal, uin
         return {};
     }
     limit = std::min(limit, system_.next_event);
+    const uint64_t instructions = hart_.instructions;
     const auto budget = int32_t(std::min(limit - hart_.cycles, largest_budget));
     const Departure departure = translations.counters
                                     ? translations.counters->run(*translations.host, entry.entrance.code, budget)
                                     : translations.host->run(entry.entrance.code, budget);
-    count(departure.cost);
+    translated_executions_ += hart_.instructions - instructions;
     Step* const next = translations.stepper.move_to(departure.point);
     if (translations.counters) translations.counters->arrive();
     if (departure.reason <= Departure::IndirectJump) return arrive(departure, next, goal, limit);
@@ -122,25 +123,13 @@ bool JitEngine::calls_for_new_code(const Departure& departure, uint64_t limit) {
     return true;
 }
 
-void JitEngine::count(const Cost& cost) {
-    int32_t retired = cost.cycles;
-#pragma GCC unroll 32
-    for (size_t n = 0; n < counter_count; ++n) {
-        hart_.counts[n] += uint64_t(cost.counts[n]);
-        if (n < stall_count) retired -= cost.counts[n];
-    }
-    hart_.cycles += uint64_t(cost.cycles);
-    hart_.instructions += uint64_t(retired);
-    translated_executions_ += uint64_t(retired);
-}
-
 void JitEngine::translate(Step& entry) {
     entry.heat = 0;
     if (entry.kind == Step::Reference) return;
     drop_stale_translations();
     Translations& translations = *translations_;
     if (!translations.host) {
-        translations.host = std::make_unique<HostCode>(system_.memory, standard_);
+        translations.host = std::make_unique<HostCode>(system_.memory, hart_, standard_);
         translations.host->set_plain_memory(domain_->memory);
     }
     if (translations.host->is_full(tuning_.cache_bytes) || (translations.counters && translations.counters->is_full()))
@@ -180,11 +169,9 @@ void JitEngine::flush_ledger() {
     if (translations_->counters) translations_->counters->flush();
 }
 
-void JitEngine::drop_stale_translations() {
-    if (system_.code.take_stale_translations() || translations_->domains.size() > max_domains ||
-        translations_->steps.is_full())
-        drop_translations();
-    choose_domain();
+inline void JitEngine::drop_stale_translations() {
+    if (system_.code.take_stale_translations() || translations_->steps.is_full()) drop_translations();
+    if (!is_in_domain()) choose_domain();
 }
 
 void JitEngine::drop_translations() {
@@ -192,19 +179,23 @@ void JitEngine::drop_translations() {
     translations_.reset();
     translations_ = std::make_unique<Translations>(*this);
     system_.code.forget_translations();
-    domain_ = nullptr;
     longest_horizon_ = 0;
     choose_domain();
+}
+
+bool JitEngine::is_in_domain() const {
+    const Rights* rights = system_.protection.rights();
+    return (rights == nullptr ? 0 : rights->domain) == domain_number_ &&
+           domain_->watch_version == system_.memory.watch_version();
 }
 
 void JitEngine::choose_domain() {
     const Memory& memory = system_.memory;
     const Rights* rights = system_.protection.rights();
-    const uint64_t number = rights == nullptr ? 0 : rights->domain;
-    if (domain_ != nullptr && number == domain_number_ && domain_->watch_version == memory.watch_version()) return;
-    domain_number_ = number;
-    domain_ = &translations_->domains[number];
-    translations_->states.set_domain(number);
+    if (translations_->domains.size() > max_domains) return drop_translations();
+    domain_number_ = rights == nullptr ? 0 : rights->domain;
+    domain_ = &translations_->domains[domain_number_];
+    translations_->states.set_domain(domain_number_);
 
     PlainMemory& plain = domain_->memory;
     if (std::exchange(domain_->watch_version, memory.watch_version()) != memory.watch_version()) {

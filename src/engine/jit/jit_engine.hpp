@@ -58,13 +58,13 @@ private:
     std::pair<Step*, bool> arrive(const Departure& departure, Step* next, uint64_t goal, uint64_t limit);
     // Whether such departures have become so common that all should be translated afresh.
     bool calls_for_new_code(const Departure& departure, uint64_t limit);
-    void count(const Cost& cost);
     // The hart stands at the entry. This may drop all steps.
     void translate(Step& entry);
     void drop_stale_translations();
     void drop_translations();
     // Follows the present rights and the watched memory.
     void choose_domain();
+    bool is_in_domain() const;
 
     System& system_;
     Hart& hart_;

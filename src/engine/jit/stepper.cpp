@@ -17,9 +17,18 @@ void sample(Step& step, const Effects& effects) {
 Step* Stepper::find() {
     const bool has_stayed =
         last_ != nullptr && last_->point.pc == hart_.pc && states_.is(last_->point.state, hart_.pipeline);
+    held_ = has_stayed ? last_->point.state : unknown;
     if (has_stayed) return last_;
     CachedInstruction* next = warm_instruction();
-    return next == nullptr || next->needs_reference ? nullptr : steps_.at(*next, states_.id_of(hart_.pipeline));
+    return next == nullptr || next->needs_reference ? nullptr : step_for_hart(*next);
+}
+
+Step* Stepper::step_for_hart(CachedInstruction& next) {
+    return steps_.at(next, held_ = states_.id_of(hart_.pipeline));
+}
+
+void Stepper::put_state(StateId state) {
+    if (std::exchange(held_, state) != state) states_.copy(state, hart_.pipeline);
 }
 
 CachedInstruction* Stepper::warm_instruction() const {
@@ -29,7 +38,8 @@ CachedInstruction* Stepper::warm_instruction() const {
 
 Step* Stepper::move_to(Point point) {
     hart_.pc = point.pc;
-    states_.copy(point.state, hart_.pipeline);
+    put_state(point.state);
+    if (last_ != nullptr && last_->point.pc == point.pc && last_->point.state == point.state) return last_;
     if (Step* known = steps_.find(point)) return last_ = known;
     CachedInstruction* next = warm_instruction();
     return next == nullptr ? nullptr : steps_.at(*next, point.state);
@@ -37,7 +47,7 @@ Step* Stepper::move_to(Point point) {
 
 void Stepper::stand_at(Step& step) {
     hart_.pc = step.point.pc;
-    states_.copy(step.point.state, hart_.pipeline);
+    put_state(step.point.state);
     last_ = step.answers == 1 ? &step : nullptr;
 }
 
@@ -94,7 +104,7 @@ Step* Stepper::leave(Step& step, const Effects& effects) {
     hart_.cycles += asks ? 0 : step.span;
     if (asks) step.instruction->note_answer(step.question, effects.jumped);
     Step* const next = asks ? steps_.after_answer(step, effects.jumped) : steps_.at(*step.instruction, step.after);
-    if (next == nullptr) states_.copy(asks ? step.point.state : step.after, hart_.pipeline);
+    if (next == nullptr) put_state(asks ? step.point.state : step.after);
     return step.next[effects.jumped ? 1 : 0] = next;
 }
 
@@ -102,12 +112,13 @@ Step* Stepper::learn_from_reference(Step& step, const Effects& effects) {
     const bool jumped = effects.jumped;
     const bool has_trapped = effects.trap.has_value();
     const auto counts = hart_.counts;
-    states_.copy(step.after, hart_.pipeline);
+    put_state(step.after);
+    held_ = unknown;
     const bool goes_on = reference_.conclude(*step.instruction, effects);
     if (has_trapped || system_.end || system_.code.has_stale_translations()) return nullptr;
 
     CachedInstruction* following = warm_instruction();
-    Step* const next = following == nullptr ? nullptr : steps_.at(*following, states_.id_of(hart_.pipeline));
+    Step* const next = following == nullptr ? nullptr : step_for_hart(*following);
     if (next == nullptr) return nullptr;
     next->is_entry |= !goes_on;
     if (following->probed) return next;

@@ -32,9 +32,13 @@ public:
     void stand_at(Step& step);
 
 private:
+    static constexpr StateId unknown = UINT32_MAX;
+
     template <bool MakesRecords>
     Step* run_steps(Step* step, uint64_t goal, uint64_t limit);
     CachedInstruction* warm_instruction() const;
+    void put_state(StateId state);
+    Step* step_for_hart(CachedInstruction& next);
     // The step after one that has not gone this way before, or that has done something unusual.
     Step* leave(Step& step, const Effects& effects);
     Step* learn_from_reference(Step& step, const Effects& effects);
@@ -47,7 +51,8 @@ private:
     Steps& steps_;
     StateTable& states_;
     uint32_t hot_;
-    Step* last_ = nullptr; // that the hart was left at
+    StateId held_ = unknown; // the hart's state, from find() until the reference engine runs
+    Step* last_ = nullptr;   // that the hart was left at
 };
 
 } // namespace pzsim::jit

@@ -38,15 +38,17 @@ RecordMaker::Registers RecordMaker::registers_of(const CachedInstruction& instru
     return result;
 }
 
-void RecordMaker::read(std::optional<uint8_t> number, uint8_t& address, uint32_t& value) const {
+inline void RecordMaker::read(std::optional<uint8_t> number, uint8_t& address, uint32_t& value) const {
     if (!number) return;
     address = *number;
-    value = system_.general_register(*number);
+    value = uint32_t(system_.memory.read_state(registers_[*number].offset, 32));
 }
 
 InstructionRecord& RecordMaker::begin(const CachedInstruction& instruction) {
     instructions_ = system_.hart.instructions;
-    record_ = {};
+    // GCC would clear it with a string instruction, which is slow to start.
+    static constexpr InstructionRecord blank{};
+    std::memmove(&record_, &blank, sizeof blank);
     record_.valid = 1;
     record_.insn = instruction.word;
     record_.pc_rdata = instruction.pc;
@@ -55,7 +57,7 @@ InstructionRecord& RecordMaker::begin(const CachedInstruction& instruction) {
     result_.reset();
     if (instruction.record == nullptr) return record_;
 
-    known_.resize(size_t{1} << hash_bits);
+    if (known_.empty()) known_.resize(size_t{1} << hash_bits);
     Registers& registers = known_[instruction.word * 0x9e37'79b1U >> (32 - hash_bits)];
     if (registers.word != instruction.word) registers = registers_of(instruction);
     read(registers.first, record_.rs1_addr, record_.rs1_rdata);

@@ -26,6 +26,7 @@ private:
     void read(std::optional<uint8_t> number, uint8_t& address, uint32_t& value) const;
 
     System& system_;
+    const ir::RegisterInfo* registers_ = system_.spec.instructions.registers().registers().data();
     std::vector<Registers> known_; // by a hash of the word
     std::optional<uint8_t> result_;
     uint64_t instructions_ = 0;

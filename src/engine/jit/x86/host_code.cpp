@@ -1,6 +1,7 @@
 #include "engine/jit/host_code.hpp"
 
 #include "engine/jit/x86/region_emitter.hpp"
+#include "machine/system.hpp"
 
 namespace pzsim::jit {
 namespace {
@@ -23,11 +24,35 @@ void fill(Context::Windows& windows, const AddressSet& set) {
     windows[count] = {};
 }
 
+// Four counters at a time, since a short quantum would spend a fifth of its time here.
+[[gnu::target("avx2")]] void add_counts(Hart& hart, const Context& context, int32_t cycles, const Cost& rest) {
+    using Narrow [[gnu::vector_size(16)]] = int32_t;
+    using Wide [[gnu::vector_size(32)]] = int64_t;
+    constexpr size_t whole_vectors = counter_count / 4;
+    static_assert(stall_count <= 4 * whole_vectors);
+    Narrow stalls{};
+#pragma GCC unroll 8
+    for (int32_t n = 0; n < int32_t(4 * whole_vectors); n += 4) {
+        Narrow counted, uncounted;
+        Wide totals;
+        std::memcpy(&counted, &context.stalls[n], sizeof counted);
+        std::memcpy(&uncounted, &rest.counts[n], sizeof uncounted);
+        std::memcpy(&totals, &hart.counts[n], sizeof totals);
+        totals += __builtin_convertvector(counted + uncounted, Wide);
+        std::memcpy(&hart.counts[n], &totals, sizeof totals);
+        stalls += (counted + uncounted) & (Narrow{0, 1, 2, 3} + n < int32_t{stall_count});
+    }
+    for (size_t n = 4 * whole_vectors; n < counter_count; ++n)
+        hart.counts[n] += context.stalls[n] + uint32_t(rest.counts[n]);
+    hart.cycles += uint64_t(cycles + rest.cycles);
+    hart.instructions += uint64_t(cycles + rest.cycles - stalls[0] - stalls[1] - stalls[2] - stalls[3]);
+}
+
 } // namespace
 
 struct HostCode::Parts {
-    Parts(Memory& guest, Convention standard)
-        : memory(guest),
+    Parts(Memory& guest, Hart& counted, Convention standard)
+        : memory(guest), hart(counted),
           runtime(*reinterpret_cast<Context*>(guest.host() - x86::context_distance), std::move(standard)) {}
 
     // Pages are writable only while this runs, and not executable then.
@@ -46,6 +71,7 @@ struct HostCode::Parts {
     }
 
     Memory& memory;
+    Hart& hart;
     x86::Runtime runtime;
     Mapping arena{arena_bytes};
     size_t used = 0;
@@ -53,10 +79,11 @@ struct HostCode::Parts {
 
 bool HostCode::is_supported() {
     // Every processor with BMI2 also has LZCNT and MOVBE.
-    return __builtin_cpu_supports("bmi2") != 0;
+    return __builtin_cpu_supports("bmi2") != 0 && __builtin_cpu_supports("avx2") != 0;
 }
 
-HostCode::HostCode(Memory& memory, Convention standard) : parts_(std::make_unique<Parts>(memory, std::move(standard))) {
+HostCode::HostCode(Memory& memory, Hart& hart, Convention standard)
+    : parts_(std::make_unique<Parts>(memory, hart, std::move(standard))) {
     x86::Runtime& runtime = parts_->runtime;
     runtime.is_big_endian = memory.is_big_endian();
     parts_->add([&](x86::Assembler& a) { runtime.routines = x86::Routines::emit(a, runtime.standard); });
@@ -106,23 +133,15 @@ Departure HostCode::run(Code code, int32_t budget) {
     const auto enter = reinterpret_cast<uint32_t (*)(uint8_t*, Code)>(const_cast<uint8_t*>(runtime.routines.enter));
     const uint32_t number = enter(parts_->memory.host(), code);
 
-    // Each field is written once, from its sources: copying first and adding then takes a third of a short quantum.
-    static constexpr Departure missed{Departure::IndirectJump, {}, {}};
-    const bool has_missed = number == x86::Routines::missed_target;
-    const Departure& exit = has_missed ? missed : runtime.departures[number];
-    const auto counts = [&]<size_t... Index>(std::index_sequence<Index...>) {
-        return std::array{exit.cost.counts[Index] + int32_t(context.stalls[Index])...};
-    };
-    Departure departure{
-        exit.reason,
-        exit.point,
-        {exit.cost.cycles + int32_t(budget - context.budget), counts(std::make_index_sequence<counter_count>{})},
-        exit.checked};
-    if (has_missed) {
-        const size_t jump_class = (context.jump_index ^ context.jump_target) / 2 % Context::target_count;
-        departure.point = {context.jump_target, runtime.jump_states[jump_class]};
+    const auto cycles = int32_t(budget - context.budget);
+    if (number != x86::Routines::missed_target) {
+        const auto& [departure, cost] = runtime.departures[number];
+        add_counts(parts_->hart, context, cycles, cost);
+        return departure;
     }
-    return departure;
+    add_counts(parts_->hart, context, cycles, {});
+    const size_t jump_class = (context.jump_index ^ context.jump_target) / 2 % Context::target_count;
+    return {Departure::IndirectJump, {context.jump_target, runtime.jump_states[jump_class]}};
 }
 
 } // namespace pzsim::jit

@@ -194,7 +194,7 @@ private:
     }
 
     void leave(const Passage& passage, Departure::Reason reason) {
-        a_.mov(reg::eax, runtime_.add_departure({reason, passage.exit->point, passage.cost, passage.checked}));
+        a_.mov(reg::eax, runtime_.add_departure({reason, passage.exit->point, passage.checked}, passage.cost));
         a_.jmp(Imm{runtime_.routines.leave});
     }
 
@@ -224,7 +224,7 @@ private:
             a_.jmp(Imm{link.code});
             return;
         }
-        a_.mov(reg::eax, runtime_.add_departure({Departure::Jump, point, {}}));
+        a_.mov(reg::eax, runtime_.add_departure({Departure::Jump, point}, {}));
         a_.jmp(in_context(offsetof(Context, links) + 8 * link.index, 8));
     }
 

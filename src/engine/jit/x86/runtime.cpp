@@ -69,8 +69,8 @@ Runtime::~Runtime() {
     for (const size_t index : used_targets_) context.targets[index] = {};
 }
 
-uint32_t Runtime::add_departure(const Departure& departure) {
-    departures.push_back(departure);
+uint32_t Runtime::add_departure(const Departure& departure, const Cost& cost) {
+    departures.emplace_back(departure, cost);
     return uint32_t(departures.size() - 1);
 }
 

@@ -32,7 +32,7 @@ public:
     Runtime& operator=(const Runtime&) = delete;
     ~Runtime();
 
-    uint32_t add_departure(const Departure& departure);
+    uint32_t add_departure(const Departure& departure, const Cost& cost);
     Link& link_to(Point point);
     size_t link_count() const { return links_.size(); }
     // Indirect jumps number their pipeline states anew, so that the numbers stay small enough for an index.
@@ -43,7 +43,8 @@ public:
     const Convention standard;
     Routines routines{};
     bool is_big_endian = false; // the guest
-    std::vector<Departure> departures;
+    // With what is not yet on the counters there.
+    std::vector<std::pair<Departure, Cost>> departures;
     std::vector<StateId> jump_states;
 
 private:
