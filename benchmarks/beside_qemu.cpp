@@ -69,6 +69,20 @@ void time_board_programs() {
     table.add("console, a character at a time", pzsim_run(elf), qemu_system(elf));
 }
 
+void time_other_cores() {
+    const auto time_core = [](std::string_view title, Host host, Command qemu) {
+        Comparison table{title, "pzsim", qemu[0], 3};
+        qemu.emplace_back();
+        for (const char* name : main_workloads) {
+            qemu.back() = build_workload(table.new_folder(), name, host);
+            table.add(name, pzsim_run(qemu.back()), qemu);
+        }
+        table.print_mean();
+    };
+    time_core("zone-xtensa", Host::XtensaLinux, {"qemu-xtensa", "-cpu", "lx106"});
+    time_core("sir10us", Host::OpenRiscLinux, {"qemu-or1k"});
+}
+
 void time_other_machines() {
     for (const test::RtlCore& core : test::rtl_cores) {
         Comparison table{core.name, "pzsim", "qemu-riscv32", 3};

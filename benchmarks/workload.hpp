@@ -7,8 +7,8 @@
 
 namespace pzsim::benchmark {
 
-// How a workload prints and exits.
-enum class Host { LinuxCalls, Htif };
+// The core, which is RV32 unless it is named, and how a workload prints and exits.
+enum class Host { LinuxCalls, Htif, XtensaLinux, OpenRiscLinux };
 
 // Returns the ELF file's path. `flags` come last, so they override -O2, -march=rv32im and the size, -DN.
 std::string build_workload(const test::ScratchFolder& folder, const std::string& name, Host host,

@@ -53,8 +53,9 @@ public:
     void set_plain_memory(const PlainMemory& memory);
     ProfileState& profile_state();
 
-    // Runs for at most `budget` cycles. It adds them to the hart's counts.
-    Departure run(Code code, int32_t budget);
+    // Runs for at most `budget` cycles. It adds them to the hart's counts. The result holds until the next call of any
+    // function.
+    const Departure& run(Code code, int32_t budget);
 
 private:
     struct Parts;

@@ -48,7 +48,7 @@ void JitEngine::run(uint64_t goal, uint64_t limit) {
     }
 }
 
-void JitEngine::run_warm(uint64_t goal, uint64_t limit, bool has_jumped) {
+[[gnu::always_inline]] inline void JitEngine::run_warm(uint64_t goal, uint64_t limit, bool has_jumped) {
     if (translations_->counters && !has_jumped) return;
     drop_stale_translations();
     Stepper& stepper = translations_->stepper;
@@ -69,7 +69,8 @@ void JitEngine::run_warm(uint64_t goal, uint64_t limit, bool has_jumped) {
     }
 }
 
-std::pair<Step*, bool> JitEngine::run_translated(Step& entry, uint64_t goal, uint64_t limit) {
+[[gnu::always_inline]] inline std::pair<Step*, bool> JitEngine::run_translated(Step& entry, uint64_t goal,
+                                                                               uint64_t limit) {
     Translations& translations = *translations_;
     if (entry.entrance.code == nullptr || hart_.cycles >= goal ||
         domain_->watch_version != system_.memory.watch_version()) {
@@ -80,9 +81,10 @@ std::pair<Step*, bool> JitEngine::run_translated(Step& entry, uint64_t goal, uin
     limit = std::min(limit, system_.next_event);
     const uint64_t instructions = hart_.instructions;
     const auto budget = int32_t(std::min(limit - hart_.cycles, largest_budget));
-    const Departure departure = translations.counters
-                                    ? translations.counters->run(*translations.host, entry.entrance.code, budget)
-                                    : translations.host->run(entry.entrance.code, budget);
+    Departure counted;
+    const Departure& departure =
+        translations.counters ? counted = translations.counters->run(*translations.host, entry.entrance.code, budget)
+                              : translations.host->run(entry.entrance.code, budget);
     translated_executions_ += hart_.instructions - instructions;
     Step* const next = translations.stepper.move_to(departure.point);
     if (translations.counters) translations.counters->arrive();
@@ -183,7 +185,7 @@ void JitEngine::drop_translations() {
     choose_domain();
 }
 
-bool JitEngine::is_in_domain() const {
+inline bool JitEngine::is_in_domain() const {
     const Rights* rights = system_.protection.rights();
     return (rights == nullptr ? 0 : rights->domain) == domain_number_ &&
            domain_->watch_version == system_.memory.watch_version();

@@ -40,6 +40,8 @@ struct Cost {
 struct Point {
     Address pc;
     StateId state;
+
+    bool operator==(const Point&) const = default;
 };
 
 struct Exit {

@@ -6,19 +6,17 @@ namespace {
 // Making a step takes about as long as running an instruction this often on the reference engine.
 constexpr uint32_t warm_executions = 3;
 
+// Only a choice needs many samples, and in much code each is a miss of the host's cache.
 void sample(Step& step, const Effects& effects) {
-    --step.samples;
+    if (--step.samples > 0 && !step.has_choice) return;
     if (step.kind == Step::Execute) step.instruction->note_execution(effects.jumped, effects.accessed);
     if (step.kind == Step::Ask) step.instruction->note_answer(step.question, effects.jumped);
 }
 
 } // namespace
 
-Step* Stepper::find() {
-    const bool has_stayed =
-        last_ != nullptr && last_->point.pc == hart_.pc && states_.is(last_->point.state, hart_.pipeline);
-    held_ = has_stayed ? last_->point.state : unknown;
-    if (has_stayed) return last_;
+Step* Stepper::find_afresh() {
+    held_ = unknown;
     CachedInstruction* next = warm_instruction();
     return next == nullptr || next->needs_reference ? nullptr : step_for_hart(*next);
 }
@@ -27,19 +25,12 @@ Step* Stepper::step_for_hart(CachedInstruction& next) {
     return steps_.at(next, held_ = states_.id_of(hart_.pipeline));
 }
 
-void Stepper::put_state(StateId state) {
-    if (std::exchange(held_, state) != state) states_.copy(state, hart_.pipeline);
-}
-
 CachedInstruction* Stepper::warm_instruction() const {
     CachedInstruction* next = system_.code.find(hart_.pc);
     return next != nullptr && next->executions >= warm_executions && system_.code.may_run(*next) ? next : nullptr;
 }
 
-Step* Stepper::move_to(Point point) {
-    hart_.pc = point.pc;
-    put_state(point.state);
-    if (last_ != nullptr && last_->point.pc == point.pc && last_->point.state == point.state) return last_;
+Step* Stepper::find_step(Point point) {
     if (Step* known = steps_.find(point)) return last_ = known;
     CachedInstruction* next = warm_instruction();
     return next == nullptr ? nullptr : steps_.at(*next, point.state);

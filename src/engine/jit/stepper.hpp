@@ -16,9 +16,18 @@ public:
     static constexpr uint32_t full_heat = 16; // of one visit
 
     // The step at which the hart stands, or null while that code is cold.
-    Step* find();
+    Step* find() {
+        if (last_ == nullptr || last_->point.pc != hart_.pc || !states_.is(last_->point.state, hart_.pipeline))
+            return find_afresh();
+        held_ = last_->point.state;
+        return last_;
+    }
     // The same, once it has put the hart at the point.
-    Step* move_to(Point point);
+    Step* move_to(Point point) {
+        hart_.pc = point.pc;
+        put_state(point.state);
+        return last_ != nullptr && last_->point == point ? last_ : find_step(point);
+    }
     // Takes at least that step if it can, and none that would pass `goal`. Returns an entry that is_due(), without
     // moving the hart there, or null if the reference engine must go on.
     Step* run(Step& first, uint64_t goal, uint64_t limit);
@@ -37,7 +46,11 @@ private:
     template <bool MakesRecords>
     Step* run_steps(Step* step, uint64_t goal, uint64_t limit);
     CachedInstruction* warm_instruction() const;
-    void put_state(StateId state);
+    void put_state(StateId state) {
+        if (std::exchange(held_, state) != state) states_.copy(state, hart_.pipeline);
+    }
+    Step* find_afresh();
+    Step* find_step(Point point);
     Step* step_for_hart(CachedInstruction& next);
     // The step after one that has not gone this way before, or that has done something unusual.
     Step* leave(Step& step, const Effects& effects);

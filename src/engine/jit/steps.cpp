@@ -51,6 +51,7 @@ Step* Steps::make(CachedInstruction& next, StateId id, uint32_t answers) {
     add_code(cycle.program);
     if (cycle.outcome == RecordedCycle::Asks) {
         step.kind = Step::Ask;
+        step.has_choice = true;
         step.question = cycle.question;
         return keep(step, {});
     }
@@ -76,6 +77,7 @@ void Steps::add_instruction(Step& step, const PipelineState& state) {
     const auto jump = std::ranges::find(program, Opcode::JumpIf, &MicroOp::opcode);
     step.has_target =
         jump != program.end() && !instruction.has_delay_slot && !ir::constant_value(program, jump->input[1]);
+    step.has_choice = jump != program.end() && !ir::constant_value(program, jump->input[0]);
     step.moves_stack = !instruction.stack_guard.empty();
     if (state.slot.jump != DelaySlot::Jump::Computed) return;
     step.has_target = true;

@@ -41,6 +41,7 @@ struct Step {
     std::array<uint8_t, 2> events{}; // a bit for each Event that completing it counts, without and with a jump
     bool is_entry = false;           // translated code starts here, or may once it is hot
     bool has_target = false;         // its code jumps to a computed address
+    bool has_choice = false;         // whether its code jumps
     bool moves_stack = false;        // the instruction has a stack guard
 
     // Both lie right behind the step.
@@ -57,8 +58,7 @@ public:
 
     Step* find(Point point) const {
         Step* step = table_[bucket(point)];
-        while (step != nullptr && (step->point.pc != point.pc || step->point.state != point.state))
-            step = step->sibling;
+        while (step != nullptr && step->point != point) step = step->sibling;
         return step;
     }
     // These two give null if the model looks at code that has not been decoded yet, or if there is no room.

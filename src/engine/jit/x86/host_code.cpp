@@ -75,6 +75,7 @@ struct HostCode::Parts {
     x86::Runtime runtime;
     Mapping arena{arena_bytes};
     size_t used = 0;
+    Departure missed{};
 };
 
 bool HostCode::is_supported() {
@@ -126,7 +127,7 @@ ProfileState& HostCode::profile_state() {
     return parts_->runtime.context.profile;
 }
 
-Departure HostCode::run(Code code, int32_t budget) {
+const Departure& HostCode::run(Code code, int32_t budget) {
     const x86::Runtime& runtime = parts_->runtime;
     Context& context = runtime.context;
     context.budget = budget;
@@ -141,7 +142,7 @@ Departure HostCode::run(Code code, int32_t budget) {
     }
     add_counts(parts_->hart, context, cycles, {});
     const size_t jump_class = (context.jump_index ^ context.jump_target) / 2 % Context::target_count;
-    return {Departure::IndirectJump, {context.jump_target, runtime.jump_states[jump_class]}};
+    return parts_->missed = {Departure::IndirectJump, {context.jump_target, runtime.jump_states[jump_class]}};
 }
 
 } // namespace pzsim::jit
