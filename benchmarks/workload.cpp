@@ -19,9 +19,11 @@ double children_cpu_seconds() {
 std::vector<std::string> compiler_for(Host host) {
     const std::string low_memory = "-Wl,-Ttext=0x10000";
     if (host == Host::XtensaLinux)
-        return {"xtensa-lx106-elf-gcc", "-mtext-section-literals", low_memory, test::source_path("src/firmware/runtime/xtensa/integer.c")};
+        return {"xtensa-lx106-elf-gcc", "-mtext-section-literals", low_memory,
+                test::source_path("src/firmware/runtime/xtensa/integer.c")};
     if (host == Host::OpenRiscLinux)
-        return {"or1k-elf-gcc", "-mcmov", "-mror", "-mrori", "-msext", "-msfimm", "-mshftimm", low_memory, "-Wl,-Tdata=0x40000"};
+        return {"or1k-elf-gcc",      "-mcmov", "-mror", "-mrori", "-msext", "-msfimm", "-mshftimm", low_memory,
+                "-Wl,-Tdata=0x40000"};
     return {"riscv64-unknown-elf-gcc", "-march=rv32im", "-mabi=ilp32"};
 }
 
@@ -38,7 +40,10 @@ std::string build_program(const test::ScratchFolder& folder, const std::string& 
     const std::string sources = test::source_path("benchmarks/workloads/");
     std::string elf = folder.path(name + (host == Host::Htif ? ".htif.elf" : ".linux.elf"));
     std::vector<std::string> command = compiler_for(host);
-    command.insert(command.end(), {"-O2", "-std=gnu11", "-ffreestanding", "-nostdlib", "-static", "-ffunction-sections", "-Wl,--gc-sections,-e,_start", "-T", sources + "link.ld", host == Host::Htif ? "-DRUNTIME_HTIF" : "-DRUNTIME_LINUX", sources + "runtime.c", source, "-lgcc", "-o", elf});
+    command.insert(command.end(), {"-O2", "-std=gnu11", "-ffreestanding", "-nostdlib", "-static", "-ffunction-sections",
+                                   "-Wl,--gc-sections,-e,_start", "-T", sources + "link.ld",
+                                   host == Host::Htif ? "-DRUNTIME_HTIF" : "-DRUNTIME_LINUX", sources + "runtime.c",
+                                   source, "-lgcc", "-o", elf});
     command.insert(command.end(), flags.begin(), flags.end());
     test::run_tool(command);
     return elf;

@@ -105,6 +105,8 @@ private:
     }
 
     void multiply() {
+        const U128 product = multiply_wide(operand(wides_), operand(wides_));
+        wides_.push_back(product.low ^ product.high);
         const U32 x = operand(words_);
         const U32 y = operand(words_);
         const U32 low = x * y;

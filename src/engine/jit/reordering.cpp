@@ -89,6 +89,9 @@ public:
             if (order.is_placed(value)) continue;
             if (partners_[n] == nowhere) {
                 order.place(value);
+            } else if (ops_[partners_[n]].opcode == Opcode::MultiplyHigh) {
+                order.place(partners_[n]);
+                order.place(value);
             } else if (ops_[n].opcode == Opcode::Multiply) {
                 order.replace(value, {Opcode::Truncate, 32, 0, 1, {order.place(partners_[n])}});
             } else {
@@ -108,9 +111,12 @@ private:
             if (sum.opcode == Opcode::Add && sum.bits == op.bits && std::ranges::count(sum.inputs(), op.input[1]) > 0)
                 return op.input[0];
         }
-        if (op.opcode != Opcode::Multiply || op.bits != 64) return std::nullopt;
+        const bool has_high_half =
+            op.opcode == Opcode::MultiplyHigh || (op.opcode == Opcode::Multiply && op.bits == 64);
+        if (!has_high_half) return std::nullopt;
+        const unsigned low_bits = op.opcode == Opcode::MultiplyHigh ? 64 : 32;
         for (size_t n = position - std::min(position, farthest); n < std::min(ops_.size(), position + farthest); ++n)
-            if (ops_[n].opcode == Opcode::Multiply && ops_[n].bits == 32 &&
+            if (ops_[n].opcode == Opcode::Multiply && ops_[n].bits == low_bits &&
                 std::ranges::is_permutation(ops_[n].inputs(), op.inputs()))
                 return ValueId(n);
         return std::nullopt;
@@ -167,7 +173,7 @@ bool reads_memory(Opcode opcode) {
     return opcode == Load || opcode == LoadSigned || opcode == LoadShadow || opcode == ReadTable;
 }
 
-// A value with one user waits for that user, unless a store or a chain of carries comes first.
+// A value with one user waits for that user, unless a store, a chain of carries or a wide product comes first.
 ir::Program on_demand(const ir::Program& ops, const std::vector<Users>& users) {
     Reordering order{ops};
     std::vector<uint16_t> tree_sizes(ops.size());
@@ -183,16 +189,17 @@ ir::Program on_demand(const ir::Program& ops, const std::vector<Users>& users) {
     };
     for (size_t n = 0; n < ops.size(); ++n) {
         const Opcode opcode = ops[n].opcode;
-        const bool uses_carry = opcode == Opcode::AddWithCarry || opcode == Opcode::CarryOut;
+        const bool is_paired =
+            opcode == Opcode::AddWithCarry || opcode == Opcode::CarryOut || opcode == Opcode::MultiplyHigh;
         const bool is_value = !ir::has_effect(opcode) || reads_memory(opcode);
         if (ops[n].input_count == 0) continue;
-        if (is_value && !uses_carry && (users[n].count == 1 || opcode == Opcode::Index)) {
+        if (is_value && !is_paired && (users[n].count == 1 || opcode == Opcode::Index)) {
             tree_sizes[n] = 1;
             for (const ValueId input : ops[n].inputs()) tree_sizes[n] += tree_sizes[input];
             waiting.push_back(ValueId(n));
             continue;
         }
-        if (uses_carry || (!is_value && opcode != Opcode::Write && !ir::may_leave(opcode)))
+        if (is_paired || (!is_value && opcode != Opcode::Write && !ir::may_leave(opcode)))
             for (const ValueId earlier : std::exchange(waiting, {})) place(place, earlier);
         place(place, ValueId(n));
     }

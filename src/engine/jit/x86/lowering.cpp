@@ -17,6 +17,7 @@ public:
         add_missing_reads();
         plans_.resize(ops_.size());
         pair_carries();
+        pair_products();
         fuse();
         plan_writes();
         record_uses();
@@ -50,6 +51,14 @@ private:
             sum.opcode = Opcode::AddWithCarry;
             if (const auto previous = previous_arithmetic(n); previous && ops_[*previous] == sum)
                 ops_[n].input_count = 0;
+        }
+    }
+
+    void pair_products() {
+        for (size_t n = 1; n < result_.length; ++n) {
+            MicroOp high = ops_[n];
+            high.opcode = Opcode::MultiplyHigh;
+            if (ops_[n].opcode == Opcode::Multiply && ops_[n - 1] == high) ops_[n].input_count = 0;
         }
     }
 
@@ -102,8 +111,10 @@ private:
                 if (op.input_count > 0 && users[c] == 1 && ops_[c].opcode == Opcode::CarryOut)
                     plans_[c].stays_in_carry_flag = previous_arithmetic(n) == c;
                 break;
-            case Opcode::Add:
             case Opcode::Multiply:
+                if (op.input_count == 0) break;
+                [[fallthrough]];
+            case Opcode::Add:
             case Opcode::And:
             case Opcode::Or:
             case Opcode::Xor:

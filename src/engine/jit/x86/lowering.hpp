@@ -17,7 +17,8 @@ struct ValuePlan {
     std::vector<ValueId> uses{}; // the positions that want it in a register, in order
 };
 
-// A fused input of an arithmetic op is its second. A CarryOut without inputs takes the flags of the sum before it.
+// A fused input of an arithmetic op is its second. A CarryOut without inputs takes the flags of the sum before it, and
+// such a Multiply the low half that the MultiplyHigh before it has left in the scratch register.
 struct LoweredBlock {
     ir::Program ops; // after `length` of them, a Read for each pin that had none
     size_t length;

@@ -197,6 +197,7 @@ void OpEmitter::add_with_carry(const MicroOp& op) {
 }
 
 void OpEmitter::multiply(const MicroOp& op) {
+    if (op.input_count == 0) return move(registers_.define(64), scratch);
     Operand second = second_operand(op);
     Operand first = registers_.operand(op.input[0], op.bits);
     if (first.isImm()) std::swap(first, second);
