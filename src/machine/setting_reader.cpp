@@ -6,29 +6,24 @@
 #include <toml++/toml.h>
 
 #include <algorithm>
-#include <charconv>
 
 namespace pzsim {
 namespace {
 
 std::optional<int64_t> parse_number(std::string_view typed) {
     std::string text = lower_case(typed);
-    std::erase_if(text, [](char letter) { return letter == '_' || letter == ' '; });
-    const bool is_hex = text.starts_with("0x");
-    const char* const end = text.data() + text.size();
-    int64_t number = 0;
-    const auto [rest, failure] = std::from_chars(text.data() + (is_hex ? 2 : 0), end, number, is_hex ? 16 : 10);
-    if (failure != std::errc{}) return std::nullopt;
-    if (rest == end) return number;
-
+    std::erase(text, ' ');
     int shift = 0;
-    for (const std::string prefix : {"k", "m", "g"}) {
-        shift += 10;
-        const std::string_view unit{rest, end};
-        const bool fits = number >= 0 && number <= INT64_MAX >> shift;
-        if (fits && (unit == prefix + "ib" || unit == prefix + "b")) return number << shift;
+    for (const auto& [unit, bits] :
+         {std::pair{"kib", 10}, {"kb", 10}, {"mib", 20}, {"mb", 20}, {"gib", 30}, {"gb", 30}}) {
+        if (shift != 0 || !text.ends_with(unit)) continue;
+        text.resize(text.size() - std::string_view{unit}.size());
+        shift = bits;
     }
-    return std::nullopt;
+    const bool is_negative = shift == 0 && text.starts_with('-');
+    const std::optional<uint64_t> count = parse_count(text.substr(is_negative ? 1 : 0));
+    if (!count || *count > uint64_t{INT64_MAX} >> shift) return std::nullopt;
+    return is_negative ? -int64_t(*count) : int64_t(*count) << shift;
 }
 
 std::string shown(const Setting& value) {
