@@ -9,6 +9,7 @@ void time_other_programs();
 void time_other_flags();
 void time_cold_code();
 void time_board_programs();
+void time_other_cores();
 void time_other_machines();
 void time_start_up();
 

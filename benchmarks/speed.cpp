@@ -16,11 +16,12 @@ struct Group {
     void (*run)();
 };
 
-constexpr std::array<Group, 17> groups{{{"main", time_main_programs},
+constexpr std::array<Group, 18> groups{{{"main", time_main_programs},
                                         {"programs", time_other_programs},
                                         {"flags", time_other_flags},
                                         {"cold", time_cold_code},
                                         {"board", time_board_programs},
+                                        {"cores", time_other_cores},
                                         {"machines", time_other_machines},
                                         {"start-up", time_start_up},
                                         {"interrupts", time_interrupts},

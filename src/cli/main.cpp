@@ -9,6 +9,7 @@
 #include <CLI/Config.hpp>
 #include <CLI/Formatter.hpp>
 #include <fmt/core.h>
+#include <malloc.h>
 
 #include <csignal>
 
@@ -304,6 +305,7 @@ int dispatch(std::vector<std::string> arguments) {
 } // namespace pzsim::cli
 
 int main(int count, char** arguments) {
+    mallopt(M_MXFAST, 0); // with fast bins, freeing much decoded code takes a fifth as long as decoding it
     try {
         const int status = pzsim::cli::dispatch({arguments + 1, arguments + count});
         pzsim::cli::flush_stdout();

@@ -29,8 +29,7 @@ std::optional<uint64_t> System::load(Address address, unsigned bytes) {
         const auto cure = slot->device->why_steady(offset, false);
         cure ? loop_watch_.note_steady_read(address, value, *cure) : loop_watch_.note_outside_world();
     }
-    if (slot->device->may_change_events(false)) next_event = 0;
-    if (std::exchange(host.has_bus_error, false)) return std::nullopt;
+    if (!end_access(*slot->device, false)) return std::nullopt;
     return value;
 }
 
@@ -51,7 +50,11 @@ bool System::store(Address address, unsigned bytes, uint64_t value) {
     const auto offset = uint32_t(address - slot->range.begin);
     slot->device->write(offset, bytes, value, hart.cycles);
     if (loop_watch_.is_watching() && !slot->device->why_steady(offset, true)) loop_watch_.note_outside_world();
-    if (slot->device->may_change_events(true)) next_event = 0;
+    return end_access(*slot->device, true);
+}
+
+bool System::end_access(const Device& device, bool is_write) {
+    if (hart.wait_states > 0 || (awaited_lines_ != 0 && device.may_change_events(is_write))) next_event = 0;
     return !std::exchange(host.has_bus_error, false);
 }
 
@@ -97,6 +100,7 @@ void System::schedule(uint64_t cycle) {
 }
 
 uint32_t System::await(uint32_t lines) {
+    awaited_lines_ = lines;
     if (lines == 0) return 0;
     const uint32_t high = bus.interrupt_lines(hart.cycles) & lines;
     schedule(bus.next_event(lines, hart.cycles));

@@ -168,12 +168,15 @@ public:
     std::optional<Htif> htif;
 
 private:
+    // Returns whether it has succeeded.
+    bool end_access(const Device& device, bool is_write);
     void schedule(uint64_t cycle);
     uint32_t await(uint32_t lines);
 
     LoopWatch loop_watch_{*this};
-    uint64_t scheduled_ = never;      // the next event that the guest can notice
-    uint64_t next_tidying_ = 1 << 24; // by then, a run is long enough to gain from it
+    uint64_t scheduled_ = never;          // the next event that the guest can notice
+    uint64_t next_tidying_ = 1 << 24;     // by then, a run is long enough to gain from it
+    uint32_t awaited_lines_ = UINT32_MAX; // without any, no access to a device can bring an interrupt
     bool awaits_input_ = false;
 };
 

@@ -18,7 +18,7 @@ public:
 
     virtual uint64_t read(uint32_t offset, unsigned bytes, uint64_t now) = 0;
     virtual void write(uint32_t offset, unsigned bytes, uint64_t value, uint64_t now) = 0;
-    // Whether such an access may change the interrupts that are due or to come, or end the run.
+    // Whether such an access may change the interrupts that are due or to come.
     virtual bool may_change_events(bool /*is_write*/) const { return true; }
     virtual uint32_t interrupt_lines(uint64_t /*now*/) const { return 0; }
     // The first cycle after `now` at which one of `lines` rises by itself, or `never`.

@@ -35,7 +35,6 @@ private:
         access.value &= lanes;
         system_.host.has_bus_error = !record_.access(state_.data(), &access);
         system_.hart.wait_states += access.wait_states;
-        if (access.wait_states > 0) system_.next_event = 0;
         return access.value & lanes;
     }
 

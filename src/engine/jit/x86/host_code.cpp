@@ -44,7 +44,6 @@ void fill(Context::Windows& windows, const AddressSet& set) {
     }
     for (size_t n = 4 * whole_vectors; n < counter_count; ++n)
         hart.counts[n] += context.stalls[n] + uint32_t(rest.counts[n]);
-    hart.cycles += uint64_t(cycles + rest.cycles);
     hart.instructions += uint64_t(cycles + rest.cycles - stalls[0] - stalls[1] - stalls[2] - stalls[3]);
 }
 
@@ -137,9 +136,11 @@ const Departure& HostCode::run(Code code, int32_t budget) {
     const auto cycles = int32_t(budget - context.budget);
     if (number != x86::Routines::missed_target) {
         const auto& [departure, cost] = runtime.departures[number];
+        parts_->hart.cycles += uint64_t(cycles + cost.cycles);
         add_counts(parts_->hart, context, cycles, cost);
         return departure;
     }
+    parts_->hart.cycles += uint64_t(cycles);
     add_counts(parts_->hart, context, cycles, {});
     const size_t jump_class = (context.jump_index ^ context.jump_target) / 2 % Context::target_count;
     return parts_->missed = {Departure::IndirectJump, {context.jump_target, runtime.jump_states[jump_class]}};
