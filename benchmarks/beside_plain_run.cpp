@@ -4,6 +4,8 @@
 
 #include <fmt/format.h>
 
+#include <random>
+
 namespace pzsim::benchmark {
 namespace {
 
@@ -54,7 +56,25 @@ void time_interrupts() {
     table.print_mean();
 }
 
-void time_zone_kernels() {}
+void time_zone_kernels() {
+    std::mt19937 random;
+    const auto number = [&](char first) {
+        std::string digits{first};
+        while (digits.size() < 1023) digits += "0123456789abcdef"[random() % 16];
+        return digits + "1";
+    };
+    const Command inputs{"base=" + number('7'), "exponent=" + number('f'), "modulus=" + number('f')};
+    const auto seconds = [&](const char* variant, const char* machine) {
+        Command command{PZSIM_PROGRAM, "kernel", "modexp", "--json=-", "--variant", variant, "--machine", machine};
+        command.insert(command.end(), inputs.begin(), inputs.end());
+        const Timing run = time_commands({command}, 5)[0];
+        return 1e9 * run.cpu_seconds / std::stod(run.output.substr(run.output.find("\"cycles\":") + 9));
+    };
+    Comparison table{"RSA-4096, a billion cycles", "in the zone", "base"};
+    const double base = seconds("base", "zone");
+    for (const char* variant : {"fast", "secure", "tuned"}) table.add(variant, seconds(variant, "zone"), base);
+    table.add("tuned, on zone-mac", seconds("tuned", "zone-mac"), base);
+}
 
 void time_analyses() {
     time_leak_check();

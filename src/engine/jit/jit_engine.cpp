@@ -140,6 +140,9 @@ void JitEngine::translate(Step& entry) {
     Graph graph = explore(system_.spec, system_.code, translations.states, point, ledger());
     if (graph.nodes.empty()) return;
     translations.tolerated_surprises += surprises_per_node * graph.nodes.size();
+    // The rest of a long run is as hot as its start.
+    for (const Point rest : graph.cut_off)
+        if (Step* step = translations.steps.find(rest)) translations.stepper.warm_up(*step);
     Region region = build_blocks(std::move(graph), domain_->memory, exact_, tuning_.spacing);
     choose_conventions(region, standard_);
     plan_budget(region, tuning_.spacing);

@@ -231,6 +231,7 @@ private:
         if (jump != nullptr && caller == 0 && target->translations >= max_copies && !nodes_at_.contains(*pc))
             return edge;
         enter(edge, *target, caller, state);
+        if (edge.node == none && graph_.nodes.size() == max_nodes) graph_.cut_off.push_back(point);
         return edge;
     }
 

@@ -42,6 +42,7 @@ struct Graph {
     Point entry;
     Edge start; // to node 0
     std::vector<Node> nodes;
+    std::vector<Point> cut_off; // where it would go on if it had room
 };
 
 // The instruction at the entry has been decoded and does not need the reference engine.

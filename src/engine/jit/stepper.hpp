@@ -38,6 +38,8 @@ public:
         // A run that resumes within translated code soon comes to an entrance, so it should seldom make another.
         return (entry.heat += entry.instruction->translations == 0 ? full_heat : 1) >= hot_;
     }
+    // Leaves only a few visits to go.
+    void warm_up(Step& entry) const { entry.heat = std::max(entry.heat, hot_ - hot_ / 16); }
     void stand_at(Step& step);
 
 private:
