@@ -138,9 +138,7 @@ TEST_CASE("both engines give the same profile, which adds up to the run") {
 
 TEST_CASE("runs that differ only in secrets differ only in secret bits, and in cycles only after a finding") {
     const auto check_preset = [](const std::string& preset, const std::vector<const pz_extension*>& extensions) {
-        // A secret that is stored in the timer's registers would come back as public.
-        const MachineSpec spec =
-            read_machine_spec(MachineConfig::preset_text(preset), preset, {"clint.enabled=false"}, extensions);
+        const MachineSpec spec = read_machine_spec(MachineConfig::preset_text(preset), preset, {}, extensions);
         uint64_t slices_with_secrets_apart = 0;
         for (uint64_t seed = 1; seed <= scaled(200); ++seed) {
             Twins twins{spec, seed};

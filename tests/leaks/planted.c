@@ -133,9 +133,11 @@ OPAQUE uint32_t marked(uint32_t value, int declassify) {
     X(residue, unscrubbed,   ENTER_AND_LEAVE(""),                               ENTER_AND_LEAVE(CLEAR)) \
     X(residue, one_bit_left, ENTER_AND_LEAVE(CLEAR_MOST),                       ENTER_AND_LEAVE(CLEAR_BY_ITSELF))
 
-/* The lx106 has no divider. */
+/* The lx106 has no divider and no CLINT. */
 #if defined(__riscv)
+#define MTIMECMP ((volatile uint32_t*)0x02004000)
 #define LEAKS(X) COMMON_LEAKS(X) \
+    X(branch, via_device,    MTIMECMP[0] = key[0]; BRANCH_ON(MTIMECMP[0] & 1),  MTIMECMP[0] = one; sink[0] = key[0]; BRANCH_ON(MTIMECMP[0] & 1)) \
     X(latency, dividend,     sink[0] = key[0] / one,                            sink[0] = key[0] * one) \
     X(latency, divisor,      sink[0] = one / (key[0] | 1),                      sink[0] = key[0] + one / one) \
     X(latency, remainder,    sink[0] = key[0] % hidden(3329),                   sink[0] = (uint64_t)key[0] * 1290167 >> 32)

@@ -8,6 +8,8 @@ namespace pzsim {
 using ir::ByteOp;
 using ir::Opcode;
 
+constexpr size_t mask_plane = 0; // its bits stand for those of the data
+
 template <size_t Kind>
 [[gnu::flatten]] bool Interpreter::handle(Interpreter& self, uint8_t* frame, const ByteOp& op) {
     using Word = std::conditional_t<(Kind & ByteOp::wide) != 0, uint64_t, uint32_t>;
@@ -82,14 +84,11 @@ bool Interpreter::handle_rare(Opcode opcode, unsigned bytes, const ByteOp& op) {
     const auto input = [&](size_t n) { return Memory::read(frame_ + op.input[n], bytes); };
     const auto set = [&](uint64_t value) { Memory::write(frame_ + op.result, bytes, value); };
     const Memory& memory = system_.memory;
-    const auto shadow = [&] { return memory.shadow()->plane(op.input.back()) + Address(word(0) + op.immediate); };
+    const auto accessed = [&] { return AddressRange::at(Address(word(0) + op.immediate), op.bytes); };
     switch (opcode) {
     case Opcode::Argument: set(arguments_[op.immediate]); break;
-    case Opcode::LoadShadow: set(memory.read_guest(shadow(), op.bytes)); break;
-    case Opcode::StoreShadow:
-        if (system_.is_ram(AddressRange::at(Address(word(0) + op.immediate), op.bytes)))
-            memory.write_guest(shadow(), op.bytes, input(1));
-        break;
+    case Opcode::LoadShadow: set(load_shadow(op.input.back(), accessed())); break;
+    case Opcode::StoreShadow: store_shadow(op.input.back(), accessed(), input(1)); break;
     case Opcode::Notice:
         if (word(0) != 0) system_.on_notice(uint8_t(op.immediate), word(1), word(2));
         break;
@@ -107,6 +106,24 @@ bool Interpreter::handle_rare(Opcode opcode, unsigned bytes, const ByteOp& op) {
     default: break;
     }
     return true;
+}
+
+uint64_t Interpreter::load_shadow(size_t plane, AddressRange range) {
+    const auto bytes = unsigned(range.size());
+    if (const Bus::Slot* device = system_.bus.find(range))
+        return device_shadows_[device->range.begin][plane] * (0x0101'0101'0101'0101U >> (64 - 8 * bytes));
+    return system_.memory.read_guest(system_.memory.shadow()->plane(plane) + range.begin, bytes);
+}
+
+void Interpreter::store_shadow(size_t plane, AddressRange range, uint64_t value) {
+    if (system_.is_ram(range))
+        return system_.memory.write_guest(system_.memory.shadow()->plane(plane) + range.begin, unsigned(range.size()),
+                                          value);
+    const Bus::Slot* device = system_.bus.find(range);
+    if (device == nullptr) return;
+    uint8_t& shadow = device_shadows_[device->range.begin][plane];
+    for (size_t byte = 0; byte < range.size(); ++byte) shadow |= uint8_t(value >> 8 * byte);
+    if (plane == mask_plane && shadow != 0) shadow = UINT8_MAX;
 }
 
 bool Interpreter::trap(pz_trap kind, uint32_t detail) {

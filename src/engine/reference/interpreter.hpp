@@ -47,12 +47,16 @@ private:
     template <class Word>
     bool store(const ir::ByteOp& op);
     bool handle_rare(ir::Opcode opcode, unsigned bytes, const ir::ByteOp& op);
+    uint64_t load_shadow(size_t plane, AddressRange range);
+    void store_shadow(size_t plane, AddressRange range, uint64_t value);
     bool trap(pz_trap kind, uint32_t detail);
 
     System& system_;
     uint8_t* frame_;
     Effects effects_;
     ir::BytecodeCompiler compiler_;
+    // One byte for a whole device, by its base: what goes in at one register may come out at any, and at any time.
+    std::map<uint64_t, std::array<uint8_t, ShadowMemory::plane_count>> device_shadows_;
     std::array<uint32_t, 2> arguments_{};
     std::array<uint64_t, PZ_MAX_CALLBACK_VALUES> call_inputs_{}, call_outputs_{};
 };
