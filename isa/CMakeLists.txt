@@ -32,3 +32,5 @@ add_library(pzsim_isa STATIC
   zone/zone.cpp
   zone_mac/zone_mac.cpp)
 target_include_directories(pzsim_isa PUBLIC . ../include)
+# Each file has a table of the same name.
+set_target_properties(pzsim_isa PROPERTIES UNITY_BUILD OFF)

@@ -23,5 +23,6 @@ target_link_libraries(pzsim PRIVATE pzsim::pzsim pzsim_kit pzsim_support pzsim_t
 
 # Loading the C++ libraries would take a third of a short run, so the program has its own copies.
 target_sources(pzsim PRIVATE linked_in/fmt.cpp linked_in/toml.cpp)
+set_source_files_properties(linked_in/fmt.cpp linked_in/toml.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 target_include_directories(pzsim PRIVATE $<TARGET_PROPERTY:tomlplusplus::tomlplusplus,INTERFACE_INCLUDE_DIRECTORIES>)
 target_link_options(pzsim PRIVATE -static-libstdc++ -static-libgcc LINKER:--as-needed)

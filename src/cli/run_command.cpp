@@ -10,7 +10,7 @@
 namespace pzsim::cli {
 namespace {
 
-struct Report {
+struct RunReport {
     std::string_view reason;
     int status;
     std::string message;
@@ -77,14 +77,14 @@ Stop run_until(Machine& machine, Terminal& terminal, uint64_t limit, RunAddition
     return stop;
 }
 
-Report report_on(const Machine& machine, const Stop& stop) {
-    Report report{stop.reason == StopReason::Reached ? "stop-at" : "exit",
-                  stop.status,
-                  stop.message,
-                  machine.counters(),
-                  machine.regions(),
-                  machine.peak_stack(),
-                  machine.pc()};
+RunReport report_on(const Machine& machine, const Stop& stop) {
+    RunReport report{stop.reason == StopReason::Reached ? "stop-at" : "exit",
+                     stop.status,
+                     stop.message,
+                     machine.counters(),
+                     machine.regions(),
+                     machine.peak_stack(),
+                     machine.pc()};
     if (stop.reason != StopReason::Exit) report.backtrace = machine.backtrace();
     if (stop.reason == StopReason::CycleLimit) {
         const int signal = Terminal::caught_signal();
@@ -104,9 +104,9 @@ Report report_on(const Machine& machine, const Stop& stop) {
     return report;
 }
 
-Report run_to_end(const MachineConfig& config, const Firmware& firmware, const CommonOptions& common,
-                  const RunOptions& options, const std::optional<Checkpoint>& start, bool stdout_is_taken,
-                  RunAddition* addition) {
+RunReport run_to_end(const MachineConfig& config, const Firmware& firmware, const CommonOptions& common,
+                     const RunOptions& options, const std::optional<Checkpoint>& start, bool stdout_is_taken,
+                     RunAddition* addition) {
     Terminal terminal{common.quiet, stdout_is_taken};
     Machine machine{config, common.engine};
     const auto release = [](RunAddition* held) { held->release(); };
@@ -130,14 +130,14 @@ Report run_to_end(const MachineConfig& config, const Firmware& firmware, const C
     const Stop stop = run_until(machine, terminal, common.max_cycles.value_or(UINT64_MAX), addition);
     if (addition != nullptr) addition->collect(machine);
 
-    Report report = report_on(machine, stop);
+    RunReport report = report_on(machine, stop);
     if (addition != nullptr && !addition->own_reason().empty()) report.reason = addition->own_reason();
     report.signature = read_signature(machine, signature);
     if (!options.save_checkpoint.empty()) report.checkpoint = machine.checkpoint();
     return report;
 }
 
-void print_summary(const MachineConfig& config, Engine engine, const Report& report) {
+void print_summary(const MachineConfig& config, Engine engine, const RunReport& report) {
     const Counters& counters = report.counters;
     fmt::print(stderr, "pzsim: {} with status {} on {} ({} engine)\n", report.reason, report.status, config.name(),
                engine_name(engine));
@@ -156,7 +156,7 @@ nlohmann::ordered_json or_null(const auto& optional) {
 }
 
 nlohmann::ordered_json to_json(const MachineConfig& config, const CommonOptions& common, const RunOptions& options,
-                               const Report& report) {
+                               const RunReport& report) {
     auto backtrace = nlohmann::ordered_json::array();
     for (const CodePlace& place : report.backtrace) backtrace.push_back(place_json(place));
     return {{"machine", config.name()},
@@ -213,7 +213,7 @@ int run_with(const CommonOptions& common, const RunOptions& options, RunAddition
         throw Error{fmt::format("--signature and --json both name {}; give each its own file", common.json)};
     const OutputFile json{common.json};
     json.refuse_to_replace(options.firmware);
-    const Report report = run_to_end(
+    const RunReport report = run_to_end(
         config, firmware, common, options, start,
         json.is_stdout() || signature.is_stdout() || (addition != nullptr && addition->takes_stdout()), addition);
     signature.write(report.signature);

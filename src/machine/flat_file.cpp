@@ -12,7 +12,7 @@
 namespace pzsim {
 namespace {
 
-enum RecordType : uint8_t { Data, End, SegmentBase, SegmentStart, LinearBase, LinearStart };
+enum RecordType : uint8_t { DataRecord, End, SegmentBase, SegmentStart, LinearBase, LinearStart };
 // A length, an offset and a type come before a record's data, and a checksum after.
 constexpr size_t header_bytes = 4;
 
@@ -73,7 +73,7 @@ private:
             return big_endian(data);
         };
         switch (uint8_t(record[3])) {
-        case Data: add(uint64_t{base_} + big_endian(record.substr(1, 2)), data); break;
+        case DataRecord: add(uint64_t{base_} + big_endian(record.substr(1, 2)), data); break;
         case End: return false;
         case SegmentBase: base_ = number(2) << 4; break;
         case LinearBase: base_ = number(2) << 16; break;

@@ -9,7 +9,7 @@ namespace {
 constexpr uint32_t pmpcfg0 = 0x3a0;
 constexpr uint32_t pmpaddr0 = 0x3b0;
 
-enum Config : uint8_t { Read = 1, Write = 2, Execute = 4, Mode = 0x18, Locked = 0x80 };
+enum Config : uint8_t { MayRead = 1, MayWrite = 2, MayExecute = 4, Mode = 0x18, Locked = 0x80 };
 enum Matching : uint8_t { TopOfRange = 0x08, FourBytes = 0x10, PowerOfTwo = 0x18 };
 
 constexpr AddressRange everything{0, address_space_bytes};
@@ -34,9 +34,9 @@ void Protection::write(uint32_t csr, uint32_t value, unsigned entry_count) {
     } else {
         for (unsigned n = 0; n < 4; ++n, value >>= 8) {
             const unsigned entry = (csr - pmpcfg0) % 4 * 4 + n;
-            const uint32_t write_if_readable = (value & Read) != 0 ? Write : 0; // write-only is reserved
+            const uint32_t write_if_readable = (value & MayRead) != 0 ? MayWrite : 0; // write-only is reserved
             if (is_open(entry))
-                state_.configs[entry] = uint8_t(value & (write_if_readable | Read | Execute | Mode | Locked));
+                state_.configs[entry] = uint8_t(value & (write_if_readable | MayRead | MayExecute | Mode | Locked));
         }
     }
     update();
@@ -85,8 +85,8 @@ AddressSet Protection::allowed(uint8_t right, bool as_user) const {
 }
 
 std::shared_ptr<const Rights> Protection::work_out_rights() {
-    Rights rights{allowed(Read, state_.accesses_as_user), allowed(Write, state_.accesses_as_user),
-                  allowed(Execute, state_.fetches_as_user)};
+    Rights rights{allowed(MayRead, state_.accesses_as_user), allowed(MayWrite, state_.accesses_as_user),
+                  allowed(MayExecute, state_.fetches_as_user)};
     if (state_.open_begin == state_.open_end) rights.closed_registers = fenced_registers_;
     if (rights.writable.contains(everything) && rights.executable.contains(everything)) return nullptr;
     for (const auto& [state, other] : known_)

@@ -17,7 +17,7 @@ constexpr size_t largest_source_kib = 16 << 10;
 constexpr uint32_t lines_around = 2;
 constexpr size_t longest_line = 400;
 
-void add(Counters& sum, const Counters& more) {
+void accumulate(Counters& sum, const Counters& more) {
     sum.cycles += more.cycles;
     sum.instructions += more.instructions;
     for (const auto& [cause, cycles] : more.stalls) sum.stalls[cause] += cycles;
@@ -100,7 +100,7 @@ private:
                     return known.file == place->file && known.function == place->function;
                 });
                 if (excerpt == found.end()) excerpt = found.insert(excerpt, {place->file, place->function});
-                add(excerpt->lines[place->line].self, instruction->self);
+                accumulate(excerpt->lines[place->line].self, instruction->self);
                 excerpt->lines[place->line].called += called_from_[instruction->pc];
             }
         }

@@ -8,12 +8,12 @@
 namespace pzsim::tables {
 
 // Where a zone variant finds an input. Its outputs are all in the scratchpad.
-enum class Placement { Public, SecretInScratchpad, SecretInRam };
+enum class Storage { Public, SecretInScratchpad, SecretInRam };
 
 struct Operand {
     std::string name;
     Bytes bytes;
-    Placement placement = Placement::Public;
+    Storage storage = Storage::Public;
     bool holds_words = false; // of 32 bits, as stored() gives them; a big-endian guest has each reversed
 };
 

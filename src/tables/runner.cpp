@@ -169,8 +169,8 @@ std::vector<Address> place_task(Machine& machine, const Code& code, const Task& 
     std::vector<Number> job{contract_symbol(code.firmware, code.function).address, 0};
     for (const Operand& input : task.inputs) {
         const Address address = place("pz_in_" + input.name, in_other_order(input, code.firmware),
-                                      input.placement == Placement::SecretInScratchpad);
-        if (input.placement != Placement::Public) job.insert(job.end(), {address, input.bytes.size()});
+                                      input.storage == Storage::SecretInScratchpad);
+        if (input.storage != Storage::Public) job.insert(job.end(), {address, input.bytes.size()});
     }
     std::vector<Address> outputs;
     for (const Operand& output : task.expected)

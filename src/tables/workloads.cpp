@@ -74,7 +74,7 @@ void Workloads::Workload::run_sample(unsigned sample, const Request& request) {
     if (sample == 0) {
         footprint = code.footprint;
         has_secrets = settings.checks_leaks =
-            std::ranges::any_of(task.inputs, [](const Operand& input) { return input.placement != Placement::Public; });
+            std::ranges::any_of(task.inputs, [](const Operand& input) { return input.storage != Storage::Public; });
     }
     samples[sample] = run_kernel(machine, code, task, settings);
 }

@@ -8,7 +8,7 @@ namespace pzsim {
 namespace {
 
 constexpr std::string_view magic = "pzsimckp";
-constexpr uint64_t newest_format = 1;
+constexpr uint64_t newest_checkpoint_format = 1;
 constexpr size_t word_bytes = 4;
 
 constexpr auto crc_table = [] {
@@ -51,7 +51,7 @@ std::map<std::string_view, std::string_view> SavedState::fields_under(std::strin
 
 std::string SavedState::encode() const {
     std::string bytes{magic};
-    append_number(bytes, newest_format, word_bytes);
+    append_number(bytes, newest_checkpoint_format, word_bytes);
     for (const auto& [key, value] : fields) {
         for (const std::string* part : {&key, &value}) {
             append_number(bytes, part->size(), word_bytes);
@@ -76,9 +76,9 @@ SavedState SavedState::decode(std::string name, std::string_view bytes) {
         return part;
     };
     take(magic.size());
-    if (const uint64_t format = number_in(take(word_bytes)); format > newest_format) {
+    if (const uint64_t format = number_in(take(word_bytes)); format > newest_checkpoint_format) {
         throw Error{fmt::format("{}: it has format {}, and this pzsim reads up to {}; upgrade to read it", state.name,
-                                format, newest_format)};
+                                format, newest_checkpoint_format)};
     }
     while (!rest.empty()) {
         const std::string_view key = take(number_in(take(word_bytes)));

@@ -10,11 +10,12 @@
 namespace pzsim::tables {
 namespace {
 
-constexpr size_t most_bits = 521;
+constexpr size_t most_curve_bits = 521;
 
 PrimeCurve read_curve(const Inputs& inputs) {
     const Number p = inputs.number("p");
-    if (bit_length(p) > most_bits) throw Error{fmt::format("p has {} bits; give at most {}", bit_length(p), most_bits)};
+    if (bit_length(p) > most_curve_bits)
+        throw Error{fmt::format("p has {} bits; give at most {}", bit_length(p), most_curve_bits)};
     if (p <= 3 || !is_prime(p)) throw Error{"p is not a prime above 3; give the curve's prime, in hex"};
     PrimeCurve curve{p, inputs.element("a", p), inputs.element("b", p)};
     if ((4 * curve.a * curve.a * curve.a + 27 * curve.b * curve.b) % p == 0)
@@ -39,7 +40,7 @@ Task prepare_ecmul(const Inputs& inputs, bool /*decrypt*/) {
              {"b", stored({curve.b}, size)},
              {"x", stored({x}, size)},
              {"y", stored({y}, size)},
-             {"k", stored({k}, stored_bytes(k_bits)), Placement::SecretInScratchpad}},
+             {"k", stored({k}, stored_bytes(k_bits)), Storage::SecretInScratchpad}},
             {{"x", stored({product ? product->x : 0}, size)},
              {"y", stored({product ? product->y : 0}, size)},
              {"infinity", {uint8_t(product ? 0 : 1)}}},
@@ -80,8 +81,8 @@ Task prepare_tate(const Inputs& inputs, bool /*decrypt*/) {
     return {{{"curve", {name.c_str(), name.c_str() + name.size() + 1}},
              {"p_x", stored(p.x.coefficients(), size)},
              {"p_y", stored(p.y.coefficients(), size)},
-             {"q_x", stored(q.x.coefficients(), size), Placement::SecretInScratchpad},
-             {"q_y", stored(q.y.coefficients(), size), Placement::SecretInScratchpad}},
+             {"q_x", stored(q.x.coefficients(), size), Storage::SecretInScratchpad},
+             {"q_y", stored(q.y.coefficients(), size), Storage::SecretInScratchpad}},
             {{"c", stored(curve.pairing(p, q).coefficients(), size)}},
             [prime = curve.parameters.p](const auto& outputs) { return present_coefficients(outputs, prime); }};
 }

@@ -8,14 +8,14 @@
 namespace pzsim::tables {
 namespace {
 
-constexpr size_t most_bits = 1024;
+constexpr size_t most_field_bits = 1024;
 
 using Operation = FieldElement (*)(const FieldElement& a, const FieldElement& b);
 
 Task prepare(const Inputs& inputs, bool has_b, Operation operation) {
     const Number p = inputs.number("p");
-    if (bit_length(p) > most_bits || p < 3 || !is_prime(p))
-        throw Error{fmt::format("p is not an odd prime of at most {} bits; give one, in hex", most_bits)};
+    if (bit_length(p) > most_field_bits || p < 3 || !is_prime(p))
+        throw Error{fmt::format("p is not an odd prime of at most {} bits; give one, in hex", most_field_bits)};
     const std::vector<Number> a = inputs.elements("a", p, 0);
     if (!FieldElement::has_field(p, a.size())) {
         throw Error{fmt::format("a has {} parts, and there is no such field here; give 1, or 2 if p is not 1 modulo 8, "
@@ -24,10 +24,10 @@ Task prepare(const Inputs& inputs, bool has_b, Operation operation) {
     }
     const std::vector<Number> b = has_b ? inputs.elements("b", p, a.size()) : a;
     const size_t size = stored_bytes(bit_length(p));
-    Task task{{{"p", stored({p}, size)}, {"a", stored(a, size), Placement::SecretInScratchpad}},
+    Task task{{{"p", stored({p}, size)}, {"a", stored(a, size), Storage::SecretInScratchpad}},
               {{"c", stored(operation({p, a}, {p, b}).coefficients(), size)}},
               [p](const auto& outputs) { return present_coefficients(outputs, p); }};
-    if (has_b) task.inputs.push_back({"b", stored(b, size), Placement::SecretInScratchpad});
+    if (has_b) task.inputs.push_back({"b", stored(b, size), Storage::SecretInScratchpad});
     return task;
 }
 

@@ -29,8 +29,8 @@ Task cipher_task(const Inputs& inputs, bool decrypt, size_t block_bytes, const s
         throw Error{fmt::format("block has {} bytes; give {}, which is {} hex digits", block.size(), block_bytes,
                                 2 * block_bytes)};
     }
-    return {{{"key", inputs.bytes("key"), Placement::SecretInScratchpad},
-             {"block", block, Placement::SecretInRam},
+    return {{{"key", inputs.bytes("key"), Storage::SecretInScratchpad},
+             {"block", block, Storage::SecretInRam},
              {"decrypt", {uint8_t(decrypt)}}},
             {{"block", cipher_block(cipher, checked_key, block, decrypt)}},
             present_bytes};
@@ -62,7 +62,7 @@ Variant lightweight(const std::string& stem) {
 Kernel hash_kernel(const std::string& name) {
     const auto prepare = [name](const Inputs& inputs, bool) {
         const Bytes message = inputs.bytes("message");
-        return Task{{{"message", message, Placement::SecretInRam}}, {{"digest", digest(name, message)}}, present_bytes};
+        return Task{{{"message", message, Storage::SecretInRam}}, {{"digest", digest(name, message)}}, present_bytes};
     };
     return {
         name,        "hash",
@@ -81,7 +81,7 @@ Kernel sha256_kernel() {
 
 Task prepare_hmac(const Inputs& inputs, bool /*decrypt*/) {
     const Bytes key = inputs.bytes("key"), message = inputs.bytes("message");
-    return {{{"key", key, Placement::SecretInScratchpad}, {"message", message, Placement::SecretInRam}},
+    return {{{"key", key, Storage::SecretInScratchpad}, {"message", message, Storage::SecretInRam}},
             {{"mac", hmac("sha256", key, message)}},
             present_bytes};
 }

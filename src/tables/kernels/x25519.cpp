@@ -18,23 +18,26 @@ Bytes read_operand(const Inputs& inputs, const std::string& key) {
     return bytes;
 }
 
-Task prepare(const Inputs& inputs, bool /*decrypt*/) {
+Task prepare_x25519(const Inputs& inputs, bool /*decrypt*/) {
     const Bytes scalar = read_operand(inputs, "scalar"), u = read_operand(inputs, "u");
-    return {{{"scalar", scalar, Placement::SecretInScratchpad}, {"u", u}},
+    return {{{"scalar", scalar, Storage::SecretInScratchpad}, {"u", u}},
             {{"u", x25519(scalar, u)}},
             [](const std::vector<Operand>& outputs) -> Outputs {
                 return {{"u", hex(outputs[0].bytes)}};
             }};
 }
 
-std::vector<std::string> random_inputs(const std::string& /*shape*/, Random& random) {
+std::vector<std::string> random_x25519_inputs(const std::string& /*shape*/, Random& random) {
     return {"scalar=" + hex(random.bytes(operand_bytes)), "u=" + hex(random.bytes(operand_bytes))};
 }
 
 } // namespace
 
 Kernel x25519_kernel() {
-    return {"x25519", "x25519", {"scalar", "u"}, "u", "OpenSSL", {tuned_variant("x25519")}, prepare, random_inputs};
+    return {"x25519",        "x25519",
+            {"scalar", "u"}, "u",
+            "OpenSSL",       {tuned_variant("x25519")},
+            prepare_x25519,  random_x25519_inputs};
 }
 
 } // namespace pzsim::tables
