@@ -130,6 +130,8 @@ private:
     // Where the address is secret, so is all that is moved.
     Shadow through_address(const MicroOp& access, Shadow data) {
         const Shadow address = shadows_[access.input[0]];
+        // Translated code backs out here, and so can leave out all that follows from a secret address.
+        if (!site_.has_had_secret_address) notice(SecretAddress, address.mask, w_.zero());
         leak(LeakKind::Address, {unless_in_scratchpad(access, address.mask), address.label});
         if (tracking_.time_depends_on_alignment && access.bytes > 1) {
             // Outside the scratchpad, the finding above says it all.

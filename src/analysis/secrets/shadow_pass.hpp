@@ -26,6 +26,7 @@ constexpr uint8_t zone_labels = 0xf0; // of secrets that began in the zone
 // The codes of Notice ops, after those that are a LeakKind and pass a label.
 enum Notice : uint8_t {
     SecretRead = leak_kinds.size(),
+    SecretAddress,
     StackLeavesZone,
     MarkSecret, // these two pass an address and a size
     MarkPublic
@@ -45,6 +46,7 @@ struct Tracking {
 
 struct Site {
     bool time_depends_on_data = false;
+    bool has_had_secret_address = false;
     // A leak that is known at this instruction is only counted.
     std::array<std::optional<uint32_t>, leak_kinds.size()> counters{};
 };

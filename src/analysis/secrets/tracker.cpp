@@ -53,6 +53,9 @@ void Tracker::instrument(CachedInstruction& instruction) const {
 void Tracker::notice(uint8_t code, uint32_t first, uint32_t second) {
     switch (code) {
     case SecretRead: return set(tracking_.awaits_first_read, false);
+    case SecretAddress:
+        sites_[system_.hart.pc].has_had_secret_address = true;
+        return system_.code.invalidate(AddressRange::at(system_.hart.pc, 1));
     case StackLeavesZone: return look_for_residue();
     case MarkSecret: return mark_secret(AddressRange::at(first, second), name_of_mark(), false);
     case MarkPublic: return mark_public(AddressRange::at(first, second), false);

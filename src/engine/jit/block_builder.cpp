@@ -55,6 +55,7 @@ public:
                 jump_ = op;
             } else if (op.opcode == Opcode::TrapIf || op.opcode == Opcode::Notice) {
                 if (needs_test(op.input[0])) optimiser_.add({Opcode::JumpIf, 32, 0, 1, {op.input[0]}, back_out()});
+                optimiser_.assume_false(op.input[0]);
             } else if (ir::is_memory_access(op.opcode)) {
                 value = checker_.add_access(op, instruction.last_access, back_out);
             } else {
@@ -96,9 +97,7 @@ public:
 
 private:
     // The caller tests it if so, and the block goes on only where it is false.
-    bool needs_test(ValueId condition) {
-        return ir::constant_value(block_.ops, condition) != 0 && tested_.insert(condition).second;
-    }
+    bool needs_test(ValueId condition) { return optimiser_.limit(condition) != 0 && tested_.insert(condition).second; }
 
     ValueId condition_of(const Node& node, const Edge& edge) {
         return &edge == &node.jump ? jump_.input[0] : optimiser_.negation(jump_.input[0]);

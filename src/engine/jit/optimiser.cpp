@@ -20,6 +20,9 @@ Opcode opposite(Opcode comparison) {
 } // namespace
 
 ValueId Optimiser::add(MicroOp op) {
+    for (ValueId& input : op.inputs())
+        if (limits_[input] == 0) input = constant(0);
+    if (op.opcode == Opcode::Count && limits_[op.input[0]] == 0) return 0;
     if (op.opcode == Opcode::Read) {
         const auto [entry, is_first] = slots_.try_emplace(Slot::of(op), ValueId(ops_.size()));
         return is_first ? append(op) : entry->second;
@@ -96,6 +99,9 @@ std::optional<ValueId> Optimiser::rewrite(const MicroOp& op) {
             for (const size_t n : {0, 1})
                 if (low_zeros(sum.input[n]) >= std::bit_width(*number))
                     return add({Opcode::And, op.bits, 0, 2, {sum.input[1 - n], op.input[1]}});
+        break;
+    case Opcode::Select:
+        if (first == op.input[1]) return first;
         break;
     case Opcode::Truncate:
         if (limits_[first] <= UINT32_MAX) return first;

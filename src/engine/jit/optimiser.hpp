@@ -16,6 +16,10 @@ public:
     ValueId add(MicroOp op);
     ValueId constant(uint64_t value) { return add(ir::constant(value)); }
     ValueId negation(ValueId bit) { return add({Opcode::Equal, 32, 0, 2, {bit, constant(0)}}); }
+    // For the ops that are added from now on.
+    void assume_false(ValueId condition) {
+        if (limits_[condition] <= UINT32_MAX) limits_[condition] = 0;
+    }
     // No greater value is possible.
     uint64_t limit(ValueId value) const { return limits_[value]; }
 

@@ -20,7 +20,7 @@ public:
     }
     // Whether that is its number in the present domain.
     bool is(StateId id, const PipelineState& state) const {
-        return id < states_.size() && states_[id].ids == ids_ && *states_[id].state == state;
+        return id < states_.size() && states_[id].ids == ids_ && are_equal(*states_[id].state, state);
     }
     const PipelineState& operator[](StateId id) const { return *states_[id].state; }
     // GCC would make an assignment a string instruction, which is slow to start.
@@ -29,14 +29,34 @@ public:
     size_t bytes() const { return states_.size() * sizeof(PipelineState); }
 
 private:
+    // Most of a state is latches and jobs, which are blank while they are not in use.
+    static bool are_equal(const PipelineState& a, const PipelineState& b) {
+        if (a.active != 0 || a.job_count != 0) return a == b;
+        constexpr size_t head = offsetof(PipelineState, latches);
+        constexpr size_t tail = offsetof(PipelineState, fetch);
+        return have_equal_words<0, head>(a, b) && have_equal_words<tail, sizeof a>(a, b);
+    }
+    static uint64_t word_at(const PipelineState& state, size_t offset) {
+        uint64_t word = 0;
+        std::memcpy(&word, state.bytes().data() + offset, sizeof word);
+        return word;
+    }
+    template <size_t Begin, size_t End>
+    static bool have_equal_words(const PipelineState& a, const PipelineState& b) {
+        static_assert((End - Begin) % sizeof(uint64_t) == 0);
+        uint64_t difference = 0;
+#pragma GCC unroll 16
+        for (size_t at = Begin; at < End; at += sizeof difference) difference |= word_at(a, at) ^ word_at(b, at);
+        return difference == 0;
+    }
+
     // The words are mixed one by one, which is several times as quick as std::hash.
     struct Hash {
         size_t operator()(const PipelineState& state) const {
             uint64_t sum = 0;
             uint64_t factor = 1;
             for (size_t at = 0; at < sizeof state; at += sizeof sum, factor += 0x9e37'79b9'7f4a'7c16) {
-                uint64_t word = 0;
-                std::memcpy(&word, state.bytes().data() + at, sizeof word);
+                const uint64_t word = word_at(state, at);
                 sum += (word ^ word >> 32) * factor;
             }
             return sum;
