@@ -13,3 +13,7 @@ add_dependencies(speed pzsim)
 enable_language(C)
 file(GLOB workloads CONFIGURE_DEPENDS workloads/*.c)
 add_library(host_workloads OBJECT ${workloads})
+set_target_properties(host_workloads PROPERTIES UNITY_BUILD OFF)
+
+file(GLOB arg_SOURCES CONFIGURE_DEPENDS workloads/rv32/*.c)
+tidy_guest_sources(workloads)
