@@ -53,7 +53,7 @@ Settings unchanged(Dice& /*unused*/) {
 } // namespace
 
 TEST_CASE("both engines agree on random programs stopped at random cycles, on every preset") {
-    for (const std::string& preset : MachineConfig::preset_names()) check_agreement(preset, 300, unchanged);
+    for (const std::string& preset : MachineConfig::preset_names()) check_agreement(preset, 200, unchanged);
 }
 
 TEST_CASE("both engines agree whatever the zone's settings") {

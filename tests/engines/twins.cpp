@@ -114,8 +114,18 @@ void Twins::run_slice() {
         });
     }
     const uint64_t limit = reference_.hart.cycles + 1 + dice_.below(dice_.pick(std::array{10, 300, 4000, 12000}));
-    reference_engine_->run(limit);
-    jit_engine_.run(limit);
+    // Twins with secrets may differ in their data and part ways, so they make no records and run no quanta.
+    const bool makes_records = dice_.one_in(2) && !trackers_[0] && limit - reference_.hart.cycles <= 300;
+    for_both([&](System& system) {
+        system.host.on_record = nullptr;
+        if (!makes_records) return;
+        system.host.on_record = [&bytes = records_[&system == &jit_ ? 1 : 0]](const InstructionRecord& record) {
+            bytes.append(reinterpret_cast<const char*>(&record), sizeof record);
+        };
+    });
+    const bool is_quantum = dice_.one_in(4) && !trackers_[0];
+    is_quantum ? jit_engine_.run_quantum(limit) : jit_engine_.run(limit);
+    reference_engine_->run(is_quantum ? std::max(limit, jit_.hart.cycles) : limit);
     jit_engine_.flush_ledger();
 }
 
@@ -197,6 +207,7 @@ std::string Twins::difference_in_time() const {
     if (probe_cycles_[0] != probe_cycles_[1]) return "the probes were reached in different cycles";
     PipelineState pipeline = actual.pipeline;
     pipeline.last_executed = expected.pipeline.last_executed; // the JIT forgets it sooner
+    if (records_[0] != records_[1]) return "the records differ";
     if (expected.pipeline != pipeline) return "the pipelines differ";
     const Table end = spec_.pipeline.events().empty() ? Table::InstructionCache : Table::End;
     if (std::memcmp(reference_.memory.tables(), jit_.memory.tables(), 4 * size_t(end)) != 0)

@@ -52,6 +52,7 @@ private:
     jit::JitEngine jit_engine_{
         jit_, {.hot_visits = dice_.pick(std::array{8U, 40U}), .spacing = dice_.pick(std::array{24, 256, 256})}};
     std::array<std::vector<uint64_t>, 2> probe_cycles_;
+    std::array<std::string, 2> records_;
     std::array<std::optional<secrets::Tracker>, 2> trackers_;
     std::array<std::optional<profile::Ledger>, 2> ledgers_;
 };
