@@ -19,9 +19,9 @@ static_assert(std::endian::native == std::endian::little, "guest words are copie
 class Memory {
 public:
     // Zeroed room for an engine's own data, before the interpreter's frame and the state block.
-    static constexpr size_t engine_bytes = 2 << 20;
+    static constexpr size_t engine_bytes = 6 << 20;
     // The pipeline model's tables come first, this far before host().
-    static constexpr size_t header_bytes = 2 * engine_bytes; // whole pages on any host, large ones too
+    static constexpr size_t header_bytes = engine_bytes + (2 << 20); // whole pages on any host, large ones too
     static_assert(4 * size_t(Table::End) + engine_bytes + ir::frame_bytes <= header_bytes);
 
     explicit Memory(bool is_big_endian = false) : is_big_endian_(is_big_endian) {

@@ -11,7 +11,7 @@
 namespace pzsim::jit::x86 {
 
 struct Context {
-    static constexpr size_t target_count = 1 << 14;
+    static constexpr size_t target_count = 1 << 18; // few collide in a megabyte of code
     static constexpr size_t link_count = 1 << 17;
 
     // Ends with an empty one. Ranges that don't fit are left to the reference engine.
