@@ -118,8 +118,6 @@ public:
     void plan_events();
     // Whether anything may yet interrupt or wake the hart.
     bool expects_event() const { return next_event <= hart.cycles || scheduled_ != never || host.passes_idle; }
-    // If so, only the reference engine runs.
-    bool is_traced() const { return on_retirement || host.wants_records(); }
     bool is_waiting();
     // What the host has changed may enable an interrupt, or be what the guest waits for.
     void wake();

@@ -1,6 +1,6 @@
 #include "analysis/gdb/stop_points.hpp"
 
-#include "analysis/present_value.hpp"
+#include "machine/present_value.hpp"
 
 #include <bit>
 

@@ -1,6 +1,6 @@
 // A line for each instruction that retires, as Spike's --log-commits writes it.
-#include "analysis/present_value.hpp"
 #include "analysis/trace/writers.hpp"
+#include "machine/present_value.hpp"
 
 #include <pzsim/core_debugging.hpp>
 

@@ -3,7 +3,7 @@
 // the bubbles after a jump are the instructions that were fetched behind it.
 #include "analysis/trace/stage_tracker.hpp"
 
-#include "analysis/present_value.hpp"
+#include "machine/present_value.hpp"
 
 namespace pzsim {
 namespace {

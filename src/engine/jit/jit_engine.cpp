@@ -18,6 +18,10 @@ constexpr int32_t close_spacing = 24;
 constexpr uint64_t stops_to_judge_by = 1000;
 constexpr uint64_t cycles_between_frequent_stops = 20'000;
 
+uint64_t domain_of(const Rights* rights) {
+    return rights == nullptr ? 0 : rights->domain;
+}
+
 } // namespace
 
 JitEngine::Translations::Translations(JitEngine& engine)
@@ -189,8 +193,7 @@ void JitEngine::drop_translations() {
 }
 
 inline bool JitEngine::is_in_domain() const {
-    const Rights* rights = system_.protection.rights();
-    return (rights == nullptr ? 0 : rights->domain) == domain_number_ &&
+    return domain_of(system_.protection.rights()) == domain_number_ &&
            domain_->watch_version == system_.memory.watch_version();
 }
 
@@ -198,7 +201,7 @@ void JitEngine::choose_domain() {
     const Memory& memory = system_.memory;
     const Rights* rights = system_.protection.rights();
     if (translations_->domains.size() > max_domains) return drop_translations();
-    domain_number_ = rights == nullptr ? 0 : rights->domain;
+    domain_number_ = domain_of(rights);
     domain_ = &translations_->domains[domain_number_];
     translations_->states.set_domain(domain_number_);
 

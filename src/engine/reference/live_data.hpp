@@ -23,7 +23,6 @@ public:
     const InstructionTiming& peek(uint32_t pc) override { return system_.code.peek(pc).timing; }
 
 private:
-    uint64_t evaluate(const ir::Program& program, ir::ValueId value) const;
     uint32_t& entry(Table table, Word index) const { return system_.memory.tables()[uint32_t(table) + index.handle]; }
 
     System& system_;
