@@ -16,6 +16,7 @@ FrameRule rule_from_prologue(const System& system, Address start, Address pc) {
     constexpr uint32_t return_address = 0x7fff'1235; // a value that nothing else has
     const ir::InstructionSet& set = system.spec.instructions;
     const Core& core = set.core();
+    ir::Decoder decoder{set};
     KnownValues known{set};
     known.set(core.stack_pointer, first_stack_pointer);
     known.set(core.return_address, return_address);
@@ -23,7 +24,7 @@ FrameRule rule_from_prologue(const System& system, Address start, Address pc) {
     FrameRule rule{core.stack_pointer, 0};
     for (Address at = start; at - start < std::min(pc - start, longest_prologue);) {
         const uint32_t word = system.peek(at);
-        for (const KnownValues::Access& access : known.follow(set.decode(word, at).program))
+        for (const KnownValues::Access& access : known.follow(decoder.decode(word, at).program))
             if (access.stored == return_address) rule.saved[core.return_address] = access.address - first_stack_pointer;
         if (const auto now = known.get(core.stack_pointer); now && *now < first_stack_pointer)
             rule.offset = std::max(rule.offset, uint32_t(first_stack_pointer - *now));

@@ -4,7 +4,7 @@
 
 namespace pzsim {
 
-std::vector<KnownValues::Access> KnownValues::follow(const ir::Program& program) {
+std::vector<KnownValues::Access> KnownValues::follow(ir::Ops program) {
     using ir::Opcode;
     std::vector<Access> accesses;
     std::vector<Value> values(program.size());

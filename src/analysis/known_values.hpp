@@ -24,7 +24,7 @@ public:
     void forget_all() { state_.clear(); }
 
     // Returns the accesses whose addresses are known.
-    std::vector<Access> follow(const ir::Program& program);
+    std::vector<Access> follow(ir::Ops program);
 
 private:
     Value at(uint64_t offset) const { return state_.contains(offset) ? state_.at(offset) : std::nullopt; }

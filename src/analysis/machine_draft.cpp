@@ -30,6 +30,7 @@ struct Sightings {
 
 Sightings read_code(const ir::InstructionSet& set, const ElfImage& image) {
     Sightings seen;
+    ir::Decoder decoder{set};
     const uint16_t stack_pointer = set.core().stack_pointer;
     for (const ElfImage::Code& code : image.code()) {
         KnownValues known{set};
@@ -37,7 +38,7 @@ Sightings read_code(const ir::InstructionSet& set, const ElfImage& image) {
         bool is_in_slot = false;
         for (size_t at = 0; at + 4 <= code.bytes.size(); at += set.length_of(code.bytes[at])) {
             const uint32_t word = set.word_of(code.bytes.subspan(at));
-            const ir::DecodedInstruction instruction = set.decode(word, Address(code.address + at));
+            const ir::DecodedInstruction instruction = decoder.decode(word, Address(code.address + at));
             // Constant data often shares a section with code. It shows by lying outside every function, or by
             // holding what is no instruction.
             if (const Symbol* owner = image.code_symbol_at(instruction.pc)) {

@@ -1,6 +1,7 @@
 add_library(pzsim_ir STATIC
   alignment.cpp
   bytecode.cpp
+  decoder.cpp
   encoding.cpp
   instruction_set.cpp
   recorder.cpp

@@ -4,7 +4,7 @@
 
 namespace pzsim::ir {
 
-Program with_alignment_traps(const Program& program) {
+Program with_alignment_traps(Ops program) {
     Program result;
     std::vector<ValueId> moved_to;
     std::optional<MicroOp> checked;

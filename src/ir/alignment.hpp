@@ -13,6 +13,6 @@ constexpr uint32_t alignment_of(uint32_t bytes) {
 }
 
 // The same program for a core whose misaligned accesses trap.
-Program with_alignment_traps(const Program& program);
+Program with_alignment_traps(Ops program);
 
 } // namespace pzsim::ir

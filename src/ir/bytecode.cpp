@@ -18,7 +18,7 @@ constexpr uint8_t kind_of(Opcode opcode, unsigned bits, uint8_t flags = 0) {
     return uint8_t(ByteOp::forms * unsigned(opcode) + (bits == 64 ? ByteOp::wide : 0) + flags);
 }
 
-bool is_written_back(const Program& program, const MicroOp& load) {
+bool is_written_back(Ops program, const MicroOp& load) {
     return std::ranges::any_of(program, [&](const MicroOp& op) {
         return op.opcode == Opcode::Store && op.input[0] == load.input[0] && op.immediate == load.immediate;
     });
@@ -26,7 +26,7 @@ bool is_written_back(const Program& program, const MicroOp& load) {
 
 } // namespace
 
-const Bytecode& BytecodeCompiler::compile(const Program& program) {
+const Bytecode& BytecodeCompiler::compile(Ops program) {
     code_.clear();
     free_.clear();
     values_.assign(program.size(), {});
@@ -55,7 +55,7 @@ const Bytecode& BytecodeCompiler::compile(const Program& program) {
     return code_;
 }
 
-void BytecodeCompiler::add(const Program& program, size_t position, bool writes_next) {
+void BytecodeCompiler::add(Ops program, size_t position, bool writes_next) {
     const MicroOp& op = program[position];
     ByteOp added{.kind = kind_of(op.opcode, op.bits), .bytes = op.bytes, .immediate = uint32_t(op.immediate)};
     const size_t first = op.opcode == Opcode::Write ? 1 : 0;
@@ -85,7 +85,7 @@ void BytecodeCompiler::add(const Program& program, size_t position, bool writes_
     code_.push_back(added);
 }
 
-Place BytecodeCompiler::operand(const Program& program, const MicroOp& op, size_t input) {
+Place BytecodeCompiler::operand(Ops program, const MicroOp& op, size_t input) {
     const MicroOp& source = program[op.input[input]];
     const Place place = values_[op.input[input]].place;
     const unsigned bits = input_bits(op, input);

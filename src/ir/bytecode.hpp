@@ -44,7 +44,7 @@ using Bytecode = std::vector<ByteOp>;
 class BytecodeCompiler {
 public:
     // The result holds until the next call.
-    const Bytecode& compile(const Program& program);
+    const Bytecode& compile(Ops program);
     uint32_t lowest_place() const { return lowest_; }
 
 private:
@@ -54,8 +54,8 @@ private:
         bool is_temporary = false;
     };
 
-    void add(const Program& program, size_t position, bool writes_next);
-    Place operand(const Program& program, const MicroOp& op, size_t input);
+    void add(Ops program, size_t position, bool writes_next);
+    Place operand(Ops program, const MicroOp& op, size_t input);
     Place temporary_for(size_t position);
     void put(Place place, uint64_t number, unsigned bits);
 

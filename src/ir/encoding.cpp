@@ -43,37 +43,38 @@ Encoding::Encoding(const pz_instruction& record, std::string_view pattern) : rec
         bit >>= 1;
     }
     fields_.reserve(PZ_MAX_OPERANDS);
-    for (const pz_operand& operand : operands_of(*record.format)) add_fields(operand);
+    operands_ = operands_of(*record.format);
+    for (const pz_operand& operand : operands_) add_fields(operand);
 }
 
 void Encoding::add_fields(const pz_operand& operand) {
     const size_t first = fields_.size();
+    uint32_t used = 1;
     for_each_place(operand, [&](Place place) {
         const auto rotation = uint8_t((place.value_bit - place.word_bit) & 31);
         if (fields_.size() == first || fields_.back().rotation != rotation)
             fields_.push_back({0, uint8_t(index_of(operand)), rotation});
         fields_.back().mask |= 1U << place.value_bit;
+        used |= fields_.back().mask;
     });
-}
-
-uint32_t Encoding::value(const pz_operand& operand, uint32_t word, uint32_t pc) const {
-    uint32_t value = 0;
-    uint32_t used = 1;
-    for (const Field& field : fields_) {
-        if (field.operand != index_of(operand)) continue;
-        value |= std::rotl(word, field.rotation) & field.mask;
-        used |= field.mask;
-    }
-    const int unused = std::countl_zero(used);
     if (operand.kind == PZ_OPERAND_SIGNED || operand.kind == PZ_OPERAND_TARGET)
-        value = static_cast<uint32_t>(static_cast<int32_t>(value << unused) >> unused);
-    return operand.adjust == nullptr ? value : operand.adjust(value, pc);
+        sign_bits_[index_of(operand)] = uint8_t(std::countl_zero(used));
 }
 
-pz_operands Encoding::operands(uint32_t word, uint32_t pc) const {
+Encoding::Values Encoding::values(uint32_t word, uint32_t pc) const {
+    Values values{};
+    for (const Field& field : fields_) values[field.operand] |= std::rotl(word, field.rotation) & field.mask;
+    for (size_t n = 0; n < operands_.size(); ++n) {
+        values[n] = uint32_t(int32_t(values[n] << sign_bits_[n]) >> sign_bits_[n]);
+        if (operands_[n].adjust != nullptr) values[n] = operands_[n].adjust(values[n], pc);
+    }
+    return values;
+}
+
+pz_operands Encoding::operands(uint32_t word, uint32_t pc, const Values& values) const {
     pz_operands result{pc, length_, word, {}, {}, {}, {}, 0, 0};
-    for (const pz_operand& operand : operands_of(*record_->format)) {
-        const uint32_t number = value(operand, word, pc);
+    for (const pz_operand& operand : operands_) {
+        const uint32_t number = values[index_of(operand)];
         const pz_register reference{operand.file, static_cast<uint16_t>(number)};
         switch (operand.letter) {
         case 'd': result.d = reference; break;

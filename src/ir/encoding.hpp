@@ -37,8 +37,13 @@ public:
     // Calls visit(Place) for each bit of the operand.
     template <class Visit>
     void for_each_place(const pz_operand& operand, Visit visit) const;
-    uint32_t value(const pz_operand& operand, uint32_t word, uint32_t pc) const;
-    pz_operands operands(uint32_t word, uint32_t pc) const;
+    // In the format's order.
+    using Values = std::array<uint32_t, PZ_MAX_OPERANDS>;
+    Values values(uint32_t word, uint32_t pc) const;
+    uint32_t value(const pz_operand& operand, uint32_t word, uint32_t pc) const {
+        return values(word, pc)[index_of(operand)];
+    }
+    pz_operands operands(uint32_t word, uint32_t pc, const Values& values) const;
 
 private:
     // Hands out the value bits that a layout such as "12|10:5" lists.
@@ -71,6 +76,8 @@ private:
     uint32_t mask_ = 0;
     uint32_t match_ = 0;
     std::array<uint32_t, PZ_MAX_OPERANDS> operand_masks_{};
+    std::array<uint8_t, PZ_MAX_OPERANDS> sign_bits_{}; // how many of a value's high bits copy its sign
+    std::span<const pz_operand> operands_;
     std::vector<Field> fields_;
 };
 

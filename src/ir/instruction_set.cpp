@@ -59,38 +59,13 @@ const InstructionSet::Entry* InstructionSet::find(uint32_t word) const {
     return entry == entries_.end() ? nullptr : &*entry;
 }
 
-DecodedInstruction InstructionSet::decode(uint32_t word, uint32_t pc) const {
-    word = own_bits(word);
-    const Entry* entry = find(word);
-    if (entry == nullptr) {
-        DecodedInstruction illegal = trapping(PZ_TRAP_ILLEGAL_INSTRUCTION, word, pc);
-        illegal.length = length_of(word);
-        illegal.word = word;
-        return illegal;
-    }
-    const pz_instruction& record = entry->encoding.record();
-    const pz_operands operands = entry->encoding.operands(word, pc);
-    Recorder recorder{core_, registers_, scopes_[entry->extension]};
-    record.semantics(recorder.table(), &operands);
-    DecodedInstruction result{
-        recorder.finish(record.mnemonic), pc, operands.length, word, &record, &extension_of(*entry)};
-    result.is_illegal_in_slot =
-        core_.delay_slot_bytes > 0 && std::ranges::count(result.program, Opcode::JumpIf, &MicroOp::opcode) > 0;
-    result.has_delay_slot =
-        result.is_illegal_in_slot && record.timing >= PZ_TIMING_BRANCH && record.timing <= PZ_TIMING_INDIRECT_JUMP;
-    return result;
-}
-
 template <class Describe>
 Program InstructionSet::core_program(Describe describe) const {
-    Recorder recorder{core_, registers_, scopes_.front()};
-    uop::Builder builder{recorder.table()};
+    Recorder recorder{core_, registers_};
+    uop::Builder builder{recorder.begin(core_scope())};
     describe(builder, recorder);
-    return recorder.finish(core_.name).program;
-}
-
-DecodedInstruction InstructionSet::trapping(pz_trap trap, uint32_t detail, uint32_t pc) const {
-    return {{core_program([&](uop::Builder& b, Recorder&) { b.trap(trap, detail); }), {}, {}}, pc};
+    const Ops program = recorder.finish(core_.name).program;
+    return {program.begin(), program.end()};
 }
 
 Program InstructionSet::reset_program() const {

@@ -6,17 +6,6 @@
 
 namespace pzsim::ir {
 
-struct DecodedInstruction : Recording {
-    uint32_t pc = 0;
-    uint32_t length = 0;
-    uint32_t word = 0;
-    // Both are null where there is no instruction; the program then traps.
-    const pz_instruction* record = nullptr;
-    const pz_extension* extension = nullptr;
-    bool has_delay_slot = false;
-    bool is_illegal_in_slot = false;
-};
-
 class InstructionSet {
 public:
     struct Entry {
@@ -32,6 +21,8 @@ public:
     const RegisterMap& registers() const { return registers_; }
     const std::vector<Entry>& entries() const { return entries_; }
     const pz_extension& extension_of(const Entry& entry) const { return *extensions_[entry.extension]; }
+    const RegisterMap::Scope& scope_of(const Entry& entry) const { return scopes_[entry.extension]; }
+    const RegisterMap::Scope& core_scope() const { return scopes_.front(); }
     // The register files that one of the extensions declares.
     std::span<const RegisterMap::File> own_files(const pz_extension& extension) const;
 
@@ -41,9 +32,8 @@ public:
     uint32_t word_of(std::span<const uint8_t> bytes) const;
     // `word` is that of the bytes at `pc`. Those past the instruction's end are ignored.
     uint32_t length_of(uint32_t word) const { return core_.instruction_length(static_cast<uint8_t>(word)); }
+    uint32_t own_bits(uint32_t word) const { return word & UINT32_MAX >> (32 - 8 * length_of(word)); }
     const Entry* find(uint32_t word) const;
-    DecodedInstruction decode(uint32_t word, uint32_t pc) const;
-    DecodedInstruction trapping(pz_trap trap, uint32_t detail, uint32_t pc) const;
     std::string disassemble(uint32_t word, uint32_t pc) const;
 
     Program reset_program() const;
@@ -57,7 +47,6 @@ public:
 
 private:
     void add(size_t extension);
-    uint32_t own_bits(uint32_t word) const { return word & UINT32_MAX >> (32 - 8 * length_of(word)); }
     template <class Describe>
     Program core_program(Describe describe) const;
 

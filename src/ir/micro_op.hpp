@@ -119,5 +119,7 @@ constexpr MicroOp constant(uint64_t value) {
 }
 
 using Program = std::vector<MicroOp>;
+// A program that lies elsewhere.
+using Ops = std::span<const MicroOp>;
 
 } // namespace pzsim::ir

@@ -10,17 +10,24 @@
 
 namespace pzsim::ir {
 
-Recorder::Recorder(const Core& core, const RegisterMap& registers, const RegisterMap::Scope& scope)
-    : core_(core), registers_(registers),
-      scope_(scope), table_{PZ_EXTENSION_VERSION,         this,
+Recorder::Recorder(const Core& core, const RegisterMap& registers)
+    : core_(core), registers_(registers), table_{PZ_EXTENSION_VERSION,         this,
                             forward<&Recorder::constant>, forward<&Recorder::read>,
                             forward<&Recorder::write>,    forward<&Recorder::compute>,
                             forward<&Recorder::load>,     forward<&Recorder::store>,
                             forward<&Recorder::jump_if>,  forward<&Recorder::trap_if>,
-                            forward<&Recorder::service>,  forward<&Recorder::call>} {
-    recording_.program.reserve(16);
-    handles_.reserve(16);
+                            forward<&Recorder::service>,  forward<&Recorder::call>} {}
+
+const pz_builder* Recorder::begin(const RegisterMap::Scope& scope) {
+    scope_ = &scope;
+    reads_ = written_ = {};
+    program_.clear();
+    writes_.clear();
+    handles_.clear();
+    has_jumped_ = false;
+    broken_rule_ = nullptr;
     constant(32, 0); // handle 0, which stands in for a wrong one
+    return &table_;
 }
 
 uop::U32 Recorder::argument(unsigned number) {
@@ -28,14 +35,12 @@ uop::U32 Recorder::argument(unsigned number) {
 }
 
 Recording Recorder::finish(std::string_view subject) {
-    Program& program = recording_.program;
-    require(program.size() + writes_.size() <= max_program_ops, "an instruction has at most 2048 micro-ops");
+    require(program_.size() + writes_.size() <= max_program_ops, "an instruction has at most 2048 micro-ops");
     if (broken_rule_ != nullptr)
         throw Error{fmt::format("the semantics of {} break a rule of the builder: {}", subject, broken_rule_)};
-    program.insert(program.end(), writes_.begin(), writes_.end());
-    remove_dead_ops(program);
-    program.shrink_to_fit();
-    return std::move(recording_);
+    for (const MicroOp& write : writes_) program_.push_back(write);
+    remove_dead_ops(program_);
+    return {program_, reads_, written_};
 }
 
 pz_value Recorder::constant(uint32_t bits, uint64_t value) {
@@ -46,7 +51,7 @@ pz_value Recorder::constant(uint32_t bits, uint64_t value) {
 pz_value Recorder::read(pz_register source, uint32_t part) {
     const unsigned number = register_number(source, part);
     if (number == core_.zero_register) return constant(32, 0);
-    recording_.reads.insert(number);
+    reads_.insert(number);
     const RegisterInfo& info = registers_[number];
     return emit({.opcode = Opcode::Read, .bits = info.part_bits(), .immediate = info.offset + 8 * part},
                 info.part_bits());
@@ -55,7 +60,7 @@ pz_value Recorder::read(pz_register source, uint32_t part) {
 void Recorder::write(pz_register target, uint32_t part, pz_value value) {
     const unsigned number = register_number(target, part);
     if (number == core_.zero_register) return;
-    recording_.writes.insert(number);
+    written_.insert(number);
     const RegisterInfo& info = registers_[number];
     writes_.push_back(
         {Opcode::Write, info.part_bits(), 0, 1, {checked(value, info.part_bits()).value}, info.offset + 8 * part});
@@ -106,7 +111,7 @@ void Recorder::jump_if(pz_value condition, pz_value target) {
 void Recorder::trap_if(pz_value condition, pz_trap trap, pz_value detail) {
     require(trap >= 0 && trap < PZ_TRAP_COUNT, "a trap is one of pz_trap");
     const ValueId test = checked(condition, 32).value;
-    if (constant_value(recording_.program, test) == 0) return;
+    if (constant_value(program_, test) == 0) return;
     emit({Opcode::TrapIf, 32, 0, 2, {test, checked(detail, 32).value}, uint64_t(trap)}, 32);
 }
 
@@ -127,22 +132,22 @@ void Recorder::call(pz_callback callback, const pz_value* inputs, size_t input_c
         outputs[n] = emit({.opcode = Opcode::CallOutput, .bits = 64, .immediate = n}, 64);
 }
 
-bool Recorder::require(bool condition, const char* rule) {
+inline bool Recorder::require(bool condition, const char* rule) {
     if (!condition && broken_rule_ == nullptr) broken_rule_ = rule;
     return condition;
 }
 
-Recorder::Handle Recorder::checked(pz_value value, unsigned bits) {
+inline Recorder::Handle Recorder::checked(pz_value value, unsigned bits) {
     if (!require(value < handles_.size(), "a value comes from this builder")) return handles_[0];
     require(bits == 0 || handles_[value].bits == bits, "a value has the width that its place asks for");
     return handles_[value];
 }
 
-unsigned Recorder::register_number(pz_register reference, uint32_t part) {
-    if (!require(reference.file < scope_.size() && reference.index < scope_[reference.file].count,
+inline unsigned Recorder::register_number(pz_register reference, uint32_t part) {
+    if (!require(reference.file < scope_->size() && reference.index < (*scope_)[reference.file].count,
                  "a register lies in one of the extension's files"))
         return 0;
-    const unsigned number = scope_[reference.file].first + reference.index;
+    const unsigned number = (*scope_)[reference.file].first + reference.index;
     require(part < registers_[number].parts(), "a part lies within its register");
     return number;
 }
@@ -152,8 +157,8 @@ uint8_t Recorder::access_bits(uint32_t bytes) {
     return bytes == 8 ? 64 : 32;
 }
 
-pz_value Recorder::emit(MicroOp op, unsigned result_bits) {
-    handles_.push_back({append(recording_.program, op), static_cast<uint8_t>(result_bits)});
+[[gnu::always_inline]] inline pz_value Recorder::emit(const MicroOp& op, unsigned result_bits) {
+    handles_.push_back({append(program_, op), static_cast<uint8_t>(result_bits)});
     return static_cast<pz_value>(handles_.size() - 1);
 }
 

@@ -4,8 +4,6 @@
 #include "ir/micro_op.hpp"
 #include "ir/register_map.hpp"
 
-#include <memory_resource>
-
 namespace pzsim::ir {
 
 // Longer programs are refused.
@@ -13,7 +11,7 @@ constexpr size_t max_program_ops = 2048;
 
 // Its Write ops come last, after everything that can trap.
 struct Recording {
-    Program program;
+    Ops program;
     RegisterSet reads, writes;
 
     bool uses(const RegisterSet& registers) const { return reads.meets(registers) || writes.meets(registers); }
@@ -21,13 +19,13 @@ struct Recording {
 
 class Recorder {
 public:
-    Recorder(const Core& core, const RegisterMap& registers, const RegisterMap::Scope& scope);
+    Recorder(const Core& core, const RegisterMap& registers);
     Recorder(const Recorder&) = delete;
     Recorder& operator=(const Recorder&) = delete;
 
-    const pz_builder* table() const { return &table_; }
+    const pz_builder* begin(const RegisterMap::Scope& scope);
     uop::U32 argument(unsigned number);
-    // Throws Error, naming `subject`, if the builder was misused.
+    // Throws Error, naming `subject`, if the builder was misused. The result holds until the next begin().
     Recording finish(std::string_view subject);
 
 private:
@@ -58,17 +56,15 @@ private:
     Handle checked(pz_value value, unsigned bits = 0);
     unsigned register_number(pz_register reference, uint32_t part);
     uint8_t access_bits(uint32_t bytes);
-    pz_value emit(MicroOp op, unsigned result_bits);
+    pz_value emit(const MicroOp& op, unsigned result_bits);
 
     const Core& core_;
     const RegisterMap& registers_;
-    const RegisterMap::Scope& scope_;
+    const RegisterMap::Scope* scope_ = nullptr;
     pz_builder table_;
-    Recording recording_;
-    std::array<std::byte, 1024> room_; // enough for most instructions
-    std::pmr::monotonic_buffer_resource arena_{room_.data(), room_.size()};
-    std::pmr::vector<MicroOp> writes_{&arena_};
-    std::pmr::vector<Handle> handles_{&arena_};
+    RegisterSet reads_, written_;
+    Program program_, writes_;
+    std::vector<Handle> handles_;
     bool has_jumped_ = false;
     const char* broken_rule_ = nullptr;
 };

@@ -1,8 +1,8 @@
 #include "ir/simplify.hpp"
 
 #include "ir/evaluate.hpp"
+#include "support/small_array.hpp"
 
-#include <algorithm>
 
 namespace pzsim::ir {
 namespace {
@@ -21,7 +21,7 @@ bool leaves_first_input_unchanged(const MicroOp& op, uint64_t second) {
 
 } // namespace
 
-std::optional<ValueId> fold(const Program& program, MicroOp& op) {
+std::optional<ValueId> fold(Ops program, MicroOp& op) {
     if (!is_computation(op.opcode)) return std::nullopt;
     const auto known = [&](ValueId value) { return constant_value(program, value); };
     auto& [a, b, c, unused] = op.input;
@@ -38,15 +38,9 @@ std::optional<ValueId> fold(const Program& program, MicroOp& op) {
     return std::nullopt;
 }
 
-ValueId append(Program& program, MicroOp op) {
-    if (const auto same = fold(program, op)) return *same;
-    program.push_back(op);
-    return static_cast<ValueId>(program.size() - 1);
-}
-
 void remove_dead_ops(Program& program) {
     constexpr ValueId dead = 0;
-    std::vector<ValueId> new_id(program.size(), dead);
+    SmallArray<ValueId, 256> new_id{program.size(), dead};
     for (size_t n = program.size(); n-- > 0;) {
         if (has_effect(program[n].opcode)) new_id[n] = 1;
         if (new_id[n] == dead) continue;

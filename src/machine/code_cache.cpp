@@ -9,12 +9,13 @@ namespace {
 
 using ir::Opcode;
 
-// Past this many, all are decoded afresh. It bounds the cache to about a gigabyte.
-constexpr size_t max_instructions = 2'000'000;
+// Past either limit, all are decoded afresh.
+constexpr size_t most_bytes = size_t{1} << 30;
+constexpr size_t tolerated_drops = 50'000; // and as many as are in use
 constexpr uint64_t longest_instruction = 4;
 
 bool jumps_to_itself(const ir::DecodedInstruction& instruction) {
-    const ir::Program& program = instruction.program;
+    const ir::Ops program = instruction.program;
     const ir::MicroOp& last = program.empty() ? ir::constant(0) : program.back();
     return last.opcode == Opcode::JumpIf && ir::constant_value(program, last.input[0]) == 1 &&
            ir::constant_value(program, last.input[1]) == instruction.pc &&
@@ -23,7 +24,7 @@ bool jumps_to_itself(const ir::DecodedInstruction& instruction) {
 
 // Translated code can back out of an instruction only before its first store, and only accesses from one base
 // address, at short offsets, are checked together.
-bool needs_reference_engine(const ir::Program& program) {
+bool needs_reference_engine(ir::Ops program) {
     if (program.size() > ir::max_program_ops) return true;
     std::optional<ir::ValueId> store_base;
     for (const ir::MicroOp& op : program) {
@@ -43,20 +44,23 @@ bool needs_reference_engine(const ir::Program& program) {
 CodeCache::Page* CodeCache::find_page(Address pc) {
     const auto entry = pages_.find(pc / page_bytes);
     if (entry == pages_.end()) return nullptr;
-    recent_[entry->first % recent_.size()] = {entry->first, &entry->second};
-    return &entry->second;
+    recent_[entry->first % recent_.size()] = {entry->first, entry->second};
+    return entry->second;
 }
 
 CachedInstruction& CodeCache::add(Address pc) {
-    if (instruction_count_ + pages_.size() + fetch_faults_.size() >= max_instructions) forget_all();
-    dropped_.clear();
+    if (arena_.bytes() > most_bytes || 2 * dropped_count_ > decoded_count_ + tolerated_drops) {
+        forget_all();
+        arena_.clear();
+        decoded_count_ = dropped_count_ = 0;
+    }
     return decode(pc);
 }
 
 CachedInstruction* CodeCache::find_peeked(Address pc) {
     if (CachedInstruction* known = find(pc)) return known;
     const auto fault = fetch_faults_.find(pc);
-    return fault == fetch_faults_.end() ? nullptr : &fault->second;
+    return fault == fetch_faults_.end() ? nullptr : fault->second;
 }
 
 CachedInstruction& CodeCache::peek(Address pc) {
@@ -65,60 +69,70 @@ CachedInstruction& CodeCache::peek(Address pc) {
 }
 
 CachedInstruction& CodeCache::decode(Address pc) {
+    const uint8_t* first = memory_.find(AddressRange::at(pc, 1));
+    const uint32_t length = first == nullptr ? 1 : spec_.core().instruction_length(*first);
+    const uint8_t* whole = memory_.find(AddressRange::at(pc, length));
     std::array<uint8_t, longest_instruction> bytes{};
-    uint32_t length = 1;
     for (uint32_t n = 0; n < length; ++n) {
-        const uint8_t* byte = memory_.find(AddressRange::at(uint64_t{pc} + n, 1));
+        const uint8_t* byte = whole != nullptr ? whole + n : memory_.find(AddressRange::at(uint64_t{pc} + n, 1));
         if (byte == nullptr)
-            return fetch_faults_[pc] = with_timing(spec_.instructions.trapping(PZ_TRAP_FETCH_FAULT, pc + n, pc));
+            return *(fetch_faults_[pc] = &keep(decoder_.trapping(PZ_TRAP_FETCH_FAULT, pc + n, pc), arena_));
         bytes[n] = *byte;
-        length = spec_.core().instruction_length(bytes[0]);
     }
     // Code that the ELF file did not announce is watched in pieces, so that the watched set seldom changes.
     if (const auto range = AddressRange::at(pc, length); !memory_.watched().contains(range)) {
         constexpr uint64_t piece = 256;
         memory_.watch({range.begin / piece * piece, (range.end + piece - 1) / piece * piece});
     }
-    auto decoded = std::make_unique<CachedInstruction>(
-        with_timing(spec_.instructions.decode(spec_.instructions.word_of(bytes), pc)));
-    ++instruction_count_;
-    return *(pages_[pc / page_bytes][pc % page_bytes] = std::move(decoded));
+    Page* page = page_of(pc);
+    if (page == nullptr) page = pages_[pc / page_bytes] = &arena_.make<Page>();
+    ++decoded_count_;
+    return *((*page)[pc % page_bytes] = &keep(decoder_.decode(spec_.instructions.word_of(bytes), pc), arena_));
 }
 
 CachedInstruction& CodeCache::forbidden(const CachedInstruction& instruction) {
     const Address pc = instruction.pc;
+    forbidden_.clear();
     if (protection_.allows(&Rights::executable, AddressRange::at(pc, instruction.length)))
-        return forbidden_ = with_timing(spec_.instructions.trapping(PZ_TRAP_ILLEGAL_INSTRUCTION, instruction.word, pc));
+        return keep(decoder_.trapping(PZ_TRAP_ILLEGAL_INSTRUCTION, instruction.word, pc), forbidden_);
     const uint64_t first_byte = protection_.allows(&Rights::executable, AddressRange::at(pc, 1))
                                     ? protection_.rights()->executable.first_ending_after(pc)->end
                                     : pc;
-    return forbidden_ = with_timing(spec_.instructions.trapping(PZ_TRAP_FETCH_FAULT, Address(first_byte), pc));
+    return keep(decoder_.trapping(PZ_TRAP_FETCH_FAULT, Address(first_byte), pc), forbidden_);
 }
 
-CachedInstruction CodeCache::with_timing(ir::DecodedInstruction decoded) const {
-    CachedInstruction result{std::move(decoded)};
+CachedInstruction& CodeCache::keep(const ir::DecodedInstruction& decoded, Arena& arena) {
+    const auto kept = [&](ir::Ops program) { return arena.copy(program); };
+    auto& result = arena.make<CachedInstruction>(decoded);
     if (result.writes.contains(spec_.core().stack_pointer)) {
         const uint8_t* before = memory_.find(AddressRange::at(result.pc - 4, 4));
-        result.stack_guard =
-            stack_guard(spec_.instructions, result, before != nullptr ? spec_.instructions.word_of({before, 4}) : 0);
+        result.stack_guard = kept(
+            stack_guard(spec_.instructions, result, before != nullptr ? spec_.instructions.word_of({before, 4}) : 0));
     }
-    if (spec_.pipeline.config().data_port.misaligned == DataPortConfig::Misaligned::Trap)
-        result.program = ir::with_alignment_traps(result.program);
+    const bool may_be_misaligned = spec_.pipeline.config().data_port.misaligned == DataPortConfig::Misaligned::Trap &&
+                                   std::ranges::any_of(decoded.program, ir::is_memory_access, &ir::MicroOp::opcode);
+    result.program = may_be_misaligned ? kept(ir::with_alignment_traps(decoded.program)) : kept(decoded.program);
     result.timing = spec_.pipeline.timing_of(spec_.instructions, result);
     result.probed = probes_.contains(result.pc) || breakpoints_.contains(result.pc);
     result.spins = jumps_to_itself(result);
-    if (instrument) instrument(result);
+
     using enum InstructionTiming::Flow;
-    if (result.has_delay_slot && result.timing.flow != Branch && result.timing.flow != Jump)
-        keep_target(result.program);
+    const bool keeps_target = result.has_delay_slot && result.timing.flow != Branch && result.timing.flow != Jump;
+    if (instrument || keeps_target) {
+        ir::Program program{result.program.begin(), result.program.end()};
+        if (instrument) instrument(result, program);
+        if (keeps_target) keep_target(program);
+        result.program = kept(program);
+    }
     result.needs_reference = result.spins || needs_reference_engine(result.program);
+    result.bytecode = arena.copy<ir::ByteOp>(compiler_.compile(result.program));
     return result;
 }
 
 void CodeCache::invalidate(AddressRange range) {
     const uint64_t first = (range.begin - std::min(range.begin, longest_instruction - 1)) / page_bytes;
     if (range.size() / page_bytes > pages_.size()) {
-        for (auto& [number, page] : pages_) drop_within(page, number * page_bytes, range);
+        for (auto& [number, page] : pages_) drop_within(*page, number * page_bytes, range);
         return;
     }
     for (uint64_t start = first * page_bytes; start < range.end; start += page_bytes)
@@ -128,11 +142,11 @@ void CodeCache::invalidate(AddressRange range) {
 void CodeCache::drop_within(Page& page, Address start, AddressRange range) {
     const uint64_t first = std::max<uint64_t>(start, range.begin - std::min(range.begin, longest_instruction - 1));
     for (uint64_t pc = first; pc < std::min(range.end, uint64_t{start} + page_bytes); ++pc) {
-        std::unique_ptr<CachedInstruction>& known = page[pc - start];
+        CachedInstruction*& known = page[pc - start];
         if (known == nullptr || !range.overlaps(AddressRange::at(pc, known->length))) continue;
         translations_stale_ |= known->has_dependants;
-        dropped_.push_back(std::move(known));
-        --instruction_count_;
+        known = nullptr;
+        ++dropped_count_;
     }
 }
 

@@ -4,6 +4,7 @@
 #include "machine/machine_spec.hpp"
 #include "machine/protection.hpp"
 #include "machine/stack_meter.hpp"
+#include "support/arena.hpp"
 
 #include <unordered_map>
 #include <unordered_set>
@@ -13,8 +14,8 @@ namespace pzsim {
 
 struct CachedInstruction : ir::DecodedInstruction {
     InstructionTiming timing{};
-    ir::Program stack_guard{};
-    ir::Bytecode bytecode{}; // made when it first runs
+    ir::Ops stack_guard{};
+    std::span<const ir::ByteOp> bytecode{};
     bool probed = false;
     bool spins = false;           // it jumps to itself and changes nothing; see only_spins()
     bool needs_reference = false; // translated code leaves it to the reference engine
@@ -59,9 +60,8 @@ public:
     }
     // Null if it has not been decoded.
     CachedInstruction* find(Address pc) {
-        const RecentPage& recent = recent_[pc / page_bytes % recent_.size()];
-        const Page* page = recent.number == pc / page_bytes ? recent.page : find_page(pc);
-        return page == nullptr ? nullptr : (*page)[pc % page_bytes].get();
+        const Page* page = page_of(pc);
+        return page == nullptr ? nullptr : (*page)[pc % page_bytes];
     }
     // Like these two, for fetches that may lie on a wrong path. They leave the references from at() intact.
     CachedInstruction& peek(Address pc);
@@ -89,32 +89,38 @@ public:
     void forget_translations();
 
     // May add micro-ops to each instruction as it is decoded.
-    std::function<void(CachedInstruction&)> instrument;
+    std::function<void(const CachedInstruction&, ir::Program&)> instrument;
 
 private:
     static constexpr Address page_bytes = 128;
-    using Page = std::array<std::unique_ptr<CachedInstruction>, page_bytes>;
+    using Page = std::array<CachedInstruction*, page_bytes>;
     struct RecentPage {
         Address number = UINT32_MAX;
         Page* page = nullptr;
     };
 
+    Page* page_of(Address pc) {
+        const RecentPage& recent = recent_[pc / page_bytes % recent_.size()];
+        return recent.number == pc / page_bytes ? recent.page : find_page(pc);
+    }
     Page* find_page(Address pc);
     CachedInstruction& add(Address pc);
     CachedInstruction& decode(Address pc);
     CachedInstruction& forbidden(const CachedInstruction& instruction);
-    CachedInstruction with_timing(ir::DecodedInstruction decoded) const;
+    CachedInstruction& keep(const ir::DecodedInstruction& decoded, Arena& arena);
     void drop_within(Page& page, Address start, AddressRange range);
 
     const MachineSpec& spec_;
     Memory& memory_;
     const Protection& protection_;
-    CachedInstruction forbidden_;
-    std::unordered_map<Address, Page> pages_;
+    ir::Decoder decoder_{spec_.instructions};
+    ir::BytecodeCompiler compiler_;
+    Arena arena_;     // it keeps dropped instructions too, since one may still be executing
+    Arena forbidden_; // the last of them
+    std::unordered_map<Address, Page*> pages_;
     std::array<RecentPage, 512> recent_{};
-    size_t instruction_count_ = 0;
-    std::vector<std::unique_ptr<CachedInstruction>> dropped_; // one of these may still be executing
-    std::unordered_map<Address, CachedInstruction> fetch_faults_;
+    size_t decoded_count_ = 0, dropped_count_ = 0;
+    std::unordered_map<Address, CachedInstruction*> fetch_faults_;
     std::unordered_set<Address> probes_, breakpoints_;
     std::vector<Address> with_dependants_;
     bool translations_stale_ = false;

@@ -2,6 +2,7 @@
 // a fixed target, so the JIT has a version of the slot for each way. A computed target waits in the state block.
 #pragma once
 
+#include "ir/simplify.hpp"
 #include "machine/memory.hpp"
 #include "pipeline/state.hpp"
 
@@ -12,7 +13,7 @@ constexpr uint64_t computed_target_offset = 4;
 
 // Makes a jump that has a delay slot keep its target.
 inline void keep_target(ir::Program& program) {
-    const ir::ValueId target = std::ranges::find(program, ir::Opcode::JumpIf, &ir::MicroOp::opcode)->input[1];
+    const ir::ValueId target = ir::jump_of(program)->input[1];
     program.push_back({ir::Opcode::Write, 32, 0, 1, {target}, computed_target_offset});
 }
 

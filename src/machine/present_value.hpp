@@ -6,7 +6,7 @@
 namespace pzsim {
 
 // One value of a program, from the machine as it stands. What it would load counts as 0.
-inline uint64_t present_value(System& system, const ir::Program& program, ir::ValueId value) {
+inline uint64_t present_value(System& system, ir::Ops program, ir::ValueId value) {
     const ir::MicroOp& op = program[value];
     if (op.opcode == ir::Opcode::Constant) return op.immediate;
     if (op.opcode == ir::Opcode::Read) return system.memory.read_state(op.immediate, op.bits);

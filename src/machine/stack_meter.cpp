@@ -14,7 +14,7 @@ using ir::ValueId;
 constexpr uint64_t mark_offset = 0;
 
 // What the program writes to the state at `offset`, if that is its first effect. Only writes follow, such as of flags.
-const MicroOp* only_result(const ir::Program& program, uint64_t offset) {
+const MicroOp* only_result(ir::Ops program, uint64_t offset) {
     const auto first = std::ranges::find_if(program, ir::has_effect, &MicroOp::opcode);
     const bool fits = first != program.end() && first->opcode == Opcode::Write && first->immediate == offset;
     return fits ? &program[first->input[0]] : nullptr;
@@ -33,7 +33,8 @@ ir::Program stack_guard(const ir::InstructionSet& set, const ir::DecodedInstruct
         result->opcode == Opcode::Add ? ir::constant_value(instruction.program, result->input[1]) : std::nullopt;
     if (step && int32_t(*step) >= 0) return {};
     // The second half of "la sp, ADDRESS" makes no frame.
-    const ir::DecodedInstruction before = set.decode(word_before, instruction.pc - 4);
+    ir::Decoder decoder{set};
+    const ir::DecodedInstruction before = decoder.decode(word_before, instruction.pc - 4);
     const MicroOp* loaded = only_result(before.program, pointer);
     if (before.length == 4 && loaded != nullptr && loaded->opcode == Opcode::Constant) return {};
 

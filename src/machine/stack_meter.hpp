@@ -4,7 +4,7 @@
 // switch to another stack moves nothing, and translated code needs one comparison for each frame.
 #pragma once
 
-#include "ir/instruction_set.hpp"
+#include "ir/decoder.hpp"
 #include "machine/memory.hpp"
 
 namespace pzsim {

@@ -162,8 +162,8 @@ std::string ZoneGuard::why_closed() const {
 
 std::string ZoneGuard::describe(pz_trap kind, uint32_t detail) const {
     if (kind == PZ_TRAP_ILLEGAL_INSTRUCTION && (is_user_ || open_range() != spec_.scratchpad)) {
-        const ir::InstructionSet& instructions = system_.spec.instructions;
-        const ir::DecodedInstruction decoded = instructions.decode(detail, system_.hart.pc);
+        ir::Decoder decoder{system_.spec.instructions};
+        const ir::DecodedInstruction decoded = decoder.decode(detail, system_.hart.pc);
         if (open_range().size() == 0 && decoded.uses(spec_.registers))
             return fmt::format("{} uses the zone's registers, but {}", decoded.record->mnemonic, why_closed());
         const auto tells_guard = [](const ir::MicroOp& op) {

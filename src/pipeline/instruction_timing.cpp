@@ -1,6 +1,7 @@
 #include "pipeline/instruction_timing.hpp"
 
 #include "ir/simplify.hpp"
+#include "support/small_array.hpp"
 
 #include <fnmatch.h>
 
@@ -32,13 +33,13 @@ size_t class_of(const ir::DecodedInstruction& instruction) {
 }
 
 // Whether the value can be worked out before the instruction executes.
-bool is_foreseeable(const ir::Program& program, ir::ValueId value) {
-    std::vector<bool> known(value + size_t{1});
+bool is_foreseeable(ir::Ops program, ir::ValueId value) {
+    SmallArray<uint8_t> known{value + size_t{1}};
     for (size_t n = 0; n <= value; ++n) {
         known[n] = !ir::has_effect(program[n].opcode) &&
-                   std::ranges::all_of(program[n].inputs(), [&](ir::ValueId input) { return bool{known[input]}; });
+                   std::ranges::all_of(program[n].inputs(), [&](ir::ValueId input) { return known[input] != 0; });
     }
-    return known[value];
+    return known[value] != 0;
 }
 
 void name_causes(InstructionTiming& timing, size_t timing_class) {
@@ -61,9 +62,9 @@ void name_causes(InstructionTiming& timing, size_t timing_class) {
 }
 
 void describe_jump(InstructionTiming& timing, const ir::DecodedInstruction& instruction) {
-    const ir::Program& program = instruction.program;
-    const auto jump = std::ranges::find(program, Opcode::JumpIf, &ir::MicroOp::opcode);
-    if (jump == program.end() || instruction.record->timing == PZ_TIMING_SYSTEM) return;
+    const ir::Ops program = instruction.program;
+    const ir::MicroOp* jump = ir::jump_of(program);
+    if (jump == nullptr || instruction.record->timing == PZ_TIMING_SYSTEM) return;
     if (!is_foreseeable(program, jump->input[0]) || !is_foreseeable(program, jump->input[1])) return;
     const auto target = ir::constant_value(program, jump->input[1]);
     // Fetch never follows a jump to a known address at which it would trap.
@@ -80,7 +81,7 @@ void describe_jump(InstructionTiming& timing, const ir::DecodedInstruction& inst
 
 void describe_access(InstructionTiming& timing, const PipelineConfig& config,
                      const ir::DecodedInstruction& instruction) {
-    const ir::Program& program = instruction.program;
+    const ir::Ops program = instruction.program;
     const auto first = std::ranges::find_if(program, ir::is_memory_access, &ir::MicroOp::opcode);
     if (first == program.end() || !is_foreseeable(program, first->input[0])) return;
     InstructionTiming::Access& access = timing.access;
@@ -113,10 +114,10 @@ void describe_registers(InstructionTiming& timing, const ir::InstructionSet& ins
     if (zero && timing.writes.empty() && (timing.flow == Flow::Jump || timing.flow == Flow::IndirectJump))
         timing.writes.insert(*zero);
 
-    const ir::Encoding& encoding = instructions.find(instruction.word)->encoding;
-    for (const pz_operand& operand : ir::operands_of(*instruction.record->format)) {
+    const std::span<const pz_operand> operands = ir::operands_of(*instruction.record->format);
+    for (const pz_operand& operand : operands) {
         if (operand.kind != PZ_OPERAND_REGISTER || operand.file != 0) continue;
-        const uint32_t number = encoding.value(operand, instruction.word, instruction.pc);
+        const uint32_t number = instruction.operands[size_t(&operand - operands.data())];
         if (number >= instructions.core().register_names.size()) continue;
         if (instruction.reads.contains(number)) timing.reads.insert(number);
         if (instruction.writes.contains(number) || (operand.letter == 'd' && number == zero))
@@ -132,7 +133,7 @@ void describe_record(InstructionTiming& timing, const PipelineConfig& config, co
     describe_access(timing, config, instruction);
     if (timing.flow != Flow::Onward || timing.access.bytes > 0) {
         const ir::ValueId last = std::max({timing.jump_condition, timing.jump_target, timing.access.base});
-        timing.sources.assign(instruction.program.begin(), instruction.program.begin() + last + 1);
+        timing.sources = instruction.program.first(last + size_t{1});
     }
     if (instruction.record->unit != nullptr) describe_unit(timing, config, instruction.record->unit);
     describe_registers(timing, instructions, instruction);

@@ -1,7 +1,7 @@
 // What the pipeline needs to know of one instruction, worked out once when it is decoded.
 #pragma once
 
-#include "ir/instruction_set.hpp"
+#include "ir/decoder.hpp"
 #include "pipeline/config.hpp"
 #include "pipeline/stall.hpp"
 
@@ -22,7 +22,7 @@ struct InstructionTiming : ClassTiming {
     // Unlike the instruction's own set, `writes` has the zero register if a result is thrown away.
     ir::RegisterSet reads{}, writes{};
     // The start of the program, with the values named below. An analysis may rewrite the instruction's own.
-    ir::Program sources{};
+    ir::Ops sources{};
     uint32_t pc = 0;
     uint32_t target = 0; // of a Branch or a Jump
     Access access{};

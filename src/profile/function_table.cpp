@@ -16,12 +16,13 @@ struct Targets {
 
 void scan(const MachineSpec& spec, const ElfImage::Code& code, AddressRange range, Targets& targets) {
     const ir::InstructionSet& set = spec.instructions;
+    ir::Decoder decoder{set};
     const uint64_t end = std::min(range.end, range.begin + longest_scan);
     for (uint64_t pc = range.begin; pc < end;) {
         const std::span<const uint8_t> rest = code.bytes.subspan(pc - code.address);
         const uint32_t length = set.core().instruction_length(rest.front());
         if (pc + length > end) return;
-        const ir::DecodedInstruction instruction = set.decode(set.word_of(rest.first(length)), Address(pc));
+        const ir::DecodedInstruction instruction = decoder.decode(set.word_of(rest.first(length)), Address(pc));
         pc += length;
         if (instruction.record == nullptr || instruction.record->timing < PZ_TIMING_BRANCH) continue;
         const InstructionTiming timing = spec.pipeline.timing_of(set, instruction);

@@ -1,4 +1,5 @@
 add_library(pzsim_support STATIC
+  arena.cpp
   escaping.cpp
   grid.cpp
   input_file.cpp

@@ -74,7 +74,7 @@ private:
                 uint32_t word = entry->encoding.fixed_bits();
                 for (const pz_operand& operand : ir::operands_of(*entry->encoding.record().format))
                     word |= operand_bits(entry->encoding, operand, position);
-                if (set_.find(word) == entry && behaves(set_.decode(word, pc))) return word;
+                if (set_.find(word) == entry && behaves(ir::Decoder{set_}.decode(word, pc))) return word;
             }
         }
     }

@@ -13,31 +13,31 @@ Tracker::Tracker(System& system, std::function<std::vector<CodePlace>()> call_st
     tracking_.stack_pointer_offset = system.spec.instructions.registers()[system.spec.core().stack_pointer].offset;
     tracking_.time_depends_on_alignment =
         system.spec.pipeline.config().data_port.misaligned == DataPortConfig::Misaligned::Split;
-    system.code.instrument = [this](CachedInstruction& instruction) { instrument(instruction); };
+    system.code.instrument = std::bind_front(&Tracker::instrument, this);
     system.on_notice = [this](uint8_t code, uint32_t first, uint32_t second) { notice(code, first, second); };
     system.on_write = [this](AddressRange range) { forget_overwritten(range); };
     system.code.invalidate({0, address_space_bytes});
 }
 
-void Tracker::instrument(CachedInstruction& instruction) const {
+void Tracker::instrument(const CachedInstruction& instruction, ir::Program& program) const {
     const auto known = sites_.find(instruction.pc);
     Site site = known == sites_.end() ? Site{} : known->second;
     site.time_depends_on_data =
         instruction.timing.operand_cycles != OperandCycles::None || instruction.timing.zero_cycles > 0;
-    add_shadows(instruction.program, tracking_, site);
+    add_shadows(program, tracking_, site);
 
     // An instruction that is itself secret decides what runs.
     const auto bytes = [&](Plane plane) {
         return std::span{shadow_.plane(plane) + instruction.pc, instruction.length};
     };
     if (std::ranges::any_of(bytes(Mask), std::identity{})) {
-        Writer w{instruction.program};
+        Writer w{program};
         const MicroOp leak{Opcode::Notice,           32, 0, 3, {w.constant(1), w.constant(bytes(Label)[0]), w.zero()},
                            uint8_t(LeakKind::Branch)};
         w.add(leak);
     }
     if (const auto mark = system_.spec.core().secret_mark(instruction.word)) {
-        Writer w{instruction.program};
+        Writer w{program};
         const auto read = [&](uint16_t index) {
             return w.add({.opcode = Opcode::Read, .immediate = system_.spec.instructions.registers()[index].offset});
         };

@@ -27,7 +27,7 @@ private:
         uint8_t label;
     };
 
-    void instrument(CachedInstruction& instruction) const;
+    void instrument(const CachedInstruction& instruction, ir::Program& program) const;
     void notice(uint8_t code, uint32_t first, uint32_t second);
     void record(LeakKind kind, uint32_t label, std::vector<std::string> registers = {});
     void look_for_residue();

@@ -50,7 +50,7 @@ private:
         if (known_.size() == max_known_instructions) known_.clear();
         Effects& effects = known_[record.insn];
         effects.writes_first_register =
-            !set_.core().zero_register && set_.decode(record.insn, record.pc_rdata).writes.contains(0);
+            !set_.core().zero_register && ir::Decoder{set_}.decode(record.insn, record.pc_rdata).writes.contains(0);
         if (const auto test = set_.core().debugging->is_conditional_store)
             effects.is_conditional_store = test(record.insn);
         if (const auto logged = set_.core().debugging->logged_controls)

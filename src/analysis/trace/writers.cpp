@@ -11,9 +11,10 @@ const Description& TraceContext::describe(const Passage& passage) {
     if (known_.size() == max_known_instructions) known_.clear();
 
     const ir::InstructionSet& set = system.spec.instructions;
-    const ir::DecodedInstruction decoded = set.decode(passage.word, passage.pc);
+    ir::Decoder decoder{set};
+    const ir::DecodedInstruction decoded = decoder.decode(passage.word, passage.pc);
     const Symbol* function = image_.code_symbol_at(passage.pc);
-    const bool may_jump = std::ranges::count(decoded.program, ir::Opcode::JumpIf, &ir::MicroOp::opcode) > 0;
+    const bool may_jump = ir::jump_of(decoded.program) != nullptr;
     return known_[key] = {printable(disassemble(set, passage)),
                           function != nullptr ? printable(function->name) : "",
                           function != nullptr ? function->address : 0,

@@ -44,7 +44,7 @@ public:
         add_program(node, node.instruction->program);
     }
 
-    void add_program(const Node& node, const ir::Program& program) {
+    void add_program(const Node& node, ir::Ops program) {
         const CachedInstruction& instruction = *node.instruction;
         const auto back_out = [&] { return add_exit({Exit::BackOut, node.point, cost_, none, true, tally_}); };
         values_.clear();

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "engine/jit/optimiser.hpp"
-#include "ir/instruction_set.hpp"
+#include "ir/decoder.hpp"
 #include "machine/memory.hpp"
 
 #include <functional>

@@ -158,9 +158,9 @@ private:
     void add_successors(size_t node) {
         const CachedInstruction& instruction = *graph_.nodes[node].instruction;
         if (cycles_[node].after.slot.is_taken()) return add_delayed_jump(node);
-        const ir::Program& program = instruction.program;
-        const auto jump = std::ranges::find(program, Opcode::JumpIf, &MicroOp::opcode);
-        std::optional<uint64_t> condition = jump == program.end() ? 0 : ir::constant_value(program, jump->input[0]);
+        const ir::Ops program = instruction.program;
+        const MicroOp* jump = ir::jump_of(program);
+        std::optional<uint64_t> condition = jump == nullptr ? 0 : ir::constant_value(program, jump->input[0]);
         if (const std::optional<bool> jumps = cycles_[node].jumps) condition = *jumps;
 
         if (condition != 0) {

@@ -72,21 +72,21 @@ Step* Steps::make(CachedInstruction& next, StateId id, uint32_t answers) {
 
 void Steps::add_instruction(Step& step, const PipelineState& state) {
     const CachedInstruction& instruction = *step.instruction;
-    const ir::Program& program = instruction.program;
-    add_code(program);
-    const auto jump = std::ranges::find(program, Opcode::JumpIf, &MicroOp::opcode);
+    const ir::Ops program = instruction.program;
+    ops_.insert(ops_.end(), instruction.bytecode.begin(), instruction.bytecode.end());
+    const MicroOp* jump = ir::jump_of(program);
     step.has_target =
-        jump != program.end() && !instruction.has_delay_slot && !ir::constant_value(program, jump->input[1]);
-    step.has_choice = jump != program.end() && !ir::constant_value(program, jump->input[0]);
+        jump != nullptr && !instruction.has_delay_slot && !ir::constant_value(program, jump->input[1]);
+    step.has_choice = jump != nullptr && !ir::constant_value(program, jump->input[0]);
     step.moves_stack = !instruction.stack_guard.empty();
     if (state.slot.jump != DelaySlot::Jump::Computed) return;
     step.has_target = true;
-    add_code({ir::constant(0),
+    add_code(ir::Program{ir::constant(0),
               {.opcode = Opcode::Read, .immediate = computed_target_offset},
               {Opcode::JumpIf, 32, 0, 2, {0, 1}}});
 }
 
-void Steps::add_code(const ir::Program& program) {
+void Steps::add_code(ir::Ops program) {
     if (program.empty()) return;
     const ir::Bytecode& code = compiler_.compile(program);
     ops_.insert(ops_.end(), code.begin(), code.end());
@@ -102,7 +102,6 @@ Step* Steps::keep(Step step, const Cost& cost) {
     Step* const kept = new (arena_.allocate(bytes, alignof(Step))) Step{step};
     void* const end = std::uninitialized_copy(ops_.begin(), ops_.end(), reinterpret_cast<ir::ByteOp*>(kept + 1));
     std::uninitialized_copy_n(counts.begin(), step.count_count, static_cast<Step::Count*>(end));
-    bytes_ += bytes;
     code_.note_dependence(*step.instruction);
     return kept;
 }

@@ -5,8 +5,7 @@
 #include "engine/jit/host_code.hpp"
 #include "engine/jit/state_table.hpp"
 #include "ir/bytecode.hpp"
-
-#include <memory_resource>
+#include "support/arena.hpp"
 
 namespace pzsim::jit {
 
@@ -65,7 +64,7 @@ public:
     Step* at(CachedInstruction& next, StateId state);
     Step* after_answer(const Step& question, bool answer);
 
-    bool is_full() const { return bytes_ + states_.bytes() > most_bytes; }
+    bool is_full() const { return arena_.bytes() + states_.bytes() > most_bytes; }
 
 private:
     static constexpr size_t most_bytes = size_t{256} << 20;
@@ -73,7 +72,7 @@ private:
     size_t bucket(Point point) const { return (point.pc / 2 + point.state * size_t{0x9e5}) & (table_.size() - 1); }
     Step* make(CachedInstruction& next, StateId state, uint32_t answers);
     void add_instruction(Step& step, const PipelineState& state);
-    void add_code(const ir::Program& program);
+    void add_code(ir::Ops program);
     Step* keep(Step step, const Cost& cost);
     void insert(Step& step);
 
@@ -82,8 +81,7 @@ private:
     StateTable& states_;
     std::vector<Step*> table_ = std::vector<Step*>(64);
     size_t size_ = 0;
-    size_t bytes_ = 0;
-    std::pmr::monotonic_buffer_resource arena_;
+    Arena arena_;
     ir::BytecodeCompiler compiler_;
     ir::Bytecode ops_; // of the step that is being made
 };

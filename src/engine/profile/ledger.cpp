@@ -5,9 +5,8 @@
 namespace pzsim::profile {
 namespace {
 
-bool has_fixed_target(const ir::Program& program) {
-    const auto jump = std::ranges::find(program, ir::Opcode::JumpIf, &ir::MicroOp::opcode);
-    return ir::constant_value(program, jump->input[1]).has_value();
+bool has_fixed_target(ir::Ops program) {
+    return ir::constant_value(program, ir::jump_of(program)->input[1]).has_value();
 }
 
 bool may_hold(const Latch& latch) {

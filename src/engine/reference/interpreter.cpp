@@ -49,7 +49,7 @@ const std::array<Interpreter::Handler, ByteOp::kinds> Interpreter::handlers =
 }
 (std::make_index_sequence<ByteOp::kinds>{});
 
-Effects Interpreter::run_aside(const ir::Program& program, std::array<uint32_t, 2> arguments) {
+Effects Interpreter::run_aside(ir::Ops program, std::array<uint32_t, 2> arguments) {
     const ir::Bytecode& code = compile(program);
     const std::span temporaries{frame_ + compiler_.lowest_place(), frame_ + ir::frame_bytes - ir::state_bytes};
     const std::vector<uint8_t> kept{temporaries.begin(), temporaries.end()};

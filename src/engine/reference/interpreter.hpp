@@ -18,7 +18,7 @@ public:
     explicit Interpreter(System& system) : system_(system), frame_(system.memory.host() - ir::frame_bytes) {}
 
     // The results hold until the next call.
-    const ir::Bytecode& compile(const ir::Program& program) { return compiler_.compile(program); }
+    const ir::Bytecode& compile(ir::Ops program) { return compiler_.compile(program); }
     const Effects& run(std::span<const ir::ByteOp> code) {
         effects_ = {};
         for (const ir::ByteOp& op : code)
@@ -31,7 +31,7 @@ public:
     }
 
     // For the host, which may ask in the middle of an instruction.
-    Effects run_aside(const ir::Program& program, std::array<uint32_t, 2> arguments = {});
+    Effects run_aside(ir::Ops program, std::array<uint32_t, 2> arguments = {});
 
     InstructionRecord* record = nullptr; // takes the loads and stores
 

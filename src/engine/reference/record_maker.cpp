@@ -20,12 +20,12 @@ void note_access(InstructionRecord& record, const Memory& memory, Address addres
 
 RecordMaker::Registers RecordMaker::registers_of(const CachedInstruction& instruction) const {
     const Core& core = system_.spec.core();
-    const ir::Encoding& encoding = system_.spec.instructions.find(instruction.word)->encoding;
+    const std::span<const pz_operand> operands = ir::operands_of(*instruction.record->format);
     Registers result{instruction.word};
-    for (const pz_operand& operand : ir::operands_of(*instruction.record->format)) {
+    for (const pz_operand& operand : operands) {
         if (operand.file != 0 || (operand.letter != 'a' && operand.letter != 'b')) continue;
         (operand.letter == 'a' ? result.first : result.second) =
-            uint8_t(encoding.value(operand, instruction.word, instruction.pc));
+            instruction.operands[size_t(&operand - operands.data())];
     }
     // A short instruction leaves its first source unnamed: that is its destination, or the stack pointer.
     const bool names_first = result.first.has_value();

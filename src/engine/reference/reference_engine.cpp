@@ -48,7 +48,6 @@ bool ReferenceEngine::step(uint64_t limit) {
 }
 
 bool ReferenceEngine::execute(CachedInstruction& instruction) {
-    if (instruction.bytecode.empty()) instruction.bytecode = interpreter_.compile(instruction.program);
     if (hart_.pipeline.slot.is_open() && instruction.is_illegal_in_slot)
         return conclude(instruction, {Trap{PZ_TRAP_ILLEGAL_INSTRUCTION, instruction.word}});
     return conclude(instruction, interpret(instruction.bytecode, !instruction.stack_guard.empty()));

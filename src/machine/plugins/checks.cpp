@@ -1,5 +1,6 @@
 #include "machine/plugins/checks.hpp"
 
+#include "ir/decoder.hpp"
 #include "pipeline/stall.hpp"
 
 #include <pzsim/error.hpp>
@@ -135,7 +136,7 @@ void check_instructions(const ir::InstructionSet& set, const std::vector<const p
                                         mnemonic, extension.name, 8 * encoding.length(), set.core().name,
                                         8 * set.length_of(word))};
             }
-            set.decode(word, 0);
+            ir::Decoder{set}.decode(word, 0);
         }
     }
 }
