@@ -17,7 +17,19 @@ constexpr uint32_t least_turns = 6; // that a loop must make on average to be un
 
 class BlockBuilder {
 public:
-    BlockBuilder(Block& block, PlainMemory& memory) : block_(block), checker_(block, optimiser_, memory) {}
+    explicit BlockBuilder(PlainMemory& memory) : checker_(block_, optimiser_, memory) {}
+
+    void begin(Point start) {
+        block_.start = start;
+        block_.exits.clear();
+        block_.checks.clear();
+        optimiser_.begin();
+        checker_.begin();
+        cost_ = {};
+        tally_ = {};
+        early_.clear();
+        is_tested_.clear();
+    }
 
     // Adds all but the node's jump. The model's tables change only once the instruction can no longer back out.
     void add_node(const Node& node, bool is_exact) {
@@ -85,7 +97,7 @@ public:
         return cost_.cycles >= most_cycles || block_.ops.size() >= max_block_ops;
     }
 
-    void finish(const Edge& edge) {
+    Block finish(const Edge& edge) {
         leave(edge, optimiser_.constant(1));
         block_.exits.back().is_rare = false;
         for (const ValueId check : checker_.finish()) early_.push_back(check);
@@ -93,18 +105,22 @@ public:
         optimiser_.finish();
         join_wide_arithmetic(block_.ops);
         relieve_registers(block_.ops, host_registers);
+        return block_;
     }
 
 private:
     // The caller tests it if so, and the block goes on only where it is false.
-    bool needs_test(ValueId condition) { return optimiser_.limit(condition) != 0 && tested_.insert(condition).second; }
+    bool needs_test(ValueId condition) {
+        is_tested_.resize(block_.ops.size());
+        return optimiser_.limit(condition) != 0 && std::exchange(is_tested_[condition], 1) == 0;
+    }
 
     ValueId condition_of(const Node& node, const Edge& edge) {
         return &edge == &node.jump ? jump_.input[0] : optimiser_.negation(jump_.input[0]);
     }
 
-    size_t add_exit(const Exit& exit) {
-        block_.exits.push_back(exit);
+    size_t add_exit(Exit&& exit) {
+        block_.exits.push_back(std::move(exit));
         return block_.exits.size() - 1;
     }
 
@@ -118,7 +134,7 @@ private:
         optimiser_.add(op);
     }
 
-    Block& block_;
+    Block block_{}; // its room serves each in turn
     Optimiser optimiser_{block_.ops};
     RangeChecker checker_;
     Cost cost_;
@@ -126,7 +142,7 @@ private:
     std::vector<ValueId> values_; // of the present instruction's ops
     std::vector<ValueId> early_;  // the tests that move to the start
     MicroOp jump_{};
-    std::unordered_set<ValueId> tested_; // conditions that are known to be false
+    std::vector<uint8_t> is_tested_; // of each value
 };
 
 // A node of a block, with the edge that the block follows.
@@ -139,12 +155,14 @@ struct Link {
 class RegionAssembler {
 public:
     RegionAssembler(Graph& graph, PlainMemory& memory, const std::unordered_set<Address>& exact, int32_t spacing)
-        : graph_(graph), layout_(lay_out(graph)), memory_(memory), exact_(exact), spacing_(spacing),
+        : graph_(graph), layout_(lay_out(graph)), builder_(memory), exact_(exact), spacing_(spacing),
           block_of_(graph.nodes.size(), none) {}
 
     Region assemble() {
-        layout_.predecessors[0].push_back(none); // the entry
-        BlockBuilder{blocks_.emplace_back(Block{graph_.entry}), memory_}.finish(graph_.start);
+        ++layout_.ways_in[0]; // the entry
+        blocks_.reserve(graph_.nodes.size() / 2);
+        builder_.begin(graph_.entry);
+        blocks_.push_back(builder_.finish(graph_.start));
         for (const int head : layout_.order) {
             if (block_of_[head] != none) continue;
             add_block(head);
@@ -158,28 +176,33 @@ public:
 
 private:
     void add_block(int head) {
-        Block& block = blocks_.emplace_back(Block{graph_.nodes[head].point});
-        block.loop = graph_.nodes[head].loop;
-        block.may_be_entered = graph_.nodes[head].may_be_entered;
+        const int loop = graph_.nodes[head].loop;
         const auto stays_in_loop = [&](const Edge* edge) {
-            return edge->node != none && graph_.nodes[edge->node].loop == block.loop;
+            return edge->node != none && graph_.nodes[edge->node].loop == loop;
         };
-        BlockBuilder builder{block, memory_};
+        builder_.begin(graph_.nodes[head].point);
         path_.clear();
         for (int at = head;;) {
             const Node& node = graph_.nodes[at];
-            block_of_[at] = int(blocks_.size() - 1);
-            builder.add_node(node, exact_.contains(node.point.pc));
+            block_of_[at] = int(blocks_.size());
+            builder_.add_node(node, exact_.contains(node.point.pc));
 
             auto [main, side] = node.edges();
-            if (block.loop != none && stays_in_loop(side) && !stays_in_loop(main)) std::swap(main, side);
+            if (loop != none && stays_in_loop(side) && !stays_in_loop(main)) std::swap(main, side);
             path_.push_back({&node, main, side});
-            if (side->exists) builder.branch_off(node, *side);
-            if (!stays_in_loop(main) || layout_.predecessors[main->node].size() > 1 || builder.is_full(spacing_))
-                return builder.finish(*main);
-            builder.follow(*main);
+            if (side->exists) builder_.branch_off(node, *side);
+            if (!stays_in_loop(main) || layout_.ways_in[main->node] > 1 || builder_.is_full(spacing_))
+                return blocks_.push_back(finish(head, *main));
+            builder_.follow(*main);
             at = main->node;
         }
+    }
+
+    Block finish(int head, const Edge& edge) {
+        Block block = builder_.finish(edge);
+        block.loop = graph_.nodes[head].loop;
+        block.may_be_entered = graph_.nodes[head].may_be_entered;
+        return block;
     }
 
     // Puts a block of several turns before a loop of one block, which is left for the last turns. They share their
@@ -192,29 +215,26 @@ private:
         if (turns < 2 || std::ranges::any_of(path_, ends_soon)) return;
 
         const auto rest = int(block_of_.size()); // stands for that loop, as a node would
-        Block block{single.start};
-        block.loop = single.loop;
-        block.may_be_entered = single.may_be_entered;
-        BlockBuilder builder{block, memory_};
+        builder_.begin(single.start);
         for (size_t turn = 1; turn <= turns; ++turn) {
             for (const auto& [node, main, side] : path_) {
-                builder.add_node(*node, exact_.contains(node->point.pc));
-                if (side->exists && (turn == turns || !builder.foresee(*node, *side, rest))) {
+                builder_.add_node(*node, exact_.contains(node->point.pc));
+                if (side->exists && (turn == turns || !builder_.foresee(*node, *side, rest))) {
                     if (turn < turns && side->count > 0) return;
-                    builder.branch_off(*node, *side);
+                    builder_.branch_off(*node, *side);
                 }
-                turn == turns&& node == path_.back().node ? builder.finish(*main) : builder.follow(*main);
+                if (turn < turns || node != path_.back().node) builder_.follow(*main);
             }
         }
         for (Exit& exit : blocks_.back().exits)
             if (exit.block == head) exit.block = rest;
         block_of_.push_back(int(blocks_.size()));
-        blocks_.insert(blocks_.end() - 1, std::move(block));
+        blocks_.insert(blocks_.end() - 1, finish(head, *path_.back().main));
     }
 
     const Graph& graph_;
     Layout layout_;
-    PlainMemory& memory_;
+    BlockBuilder builder_;
     const std::unordered_set<Address>& exact_;
     int32_t spacing_;
     std::vector<Block> blocks_;

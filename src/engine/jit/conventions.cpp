@@ -72,12 +72,10 @@ Convention standard_convention(const ir::InstructionSet& instructions) {
 
 void choose_conventions(Region& region, const Convention& standard) {
     std::vector<Uses> uses = count_uses(region);
-    std::vector<Convention> conventions;
-    for (size_t loop = 0; loop < region.loops.size(); ++loop) {
-        const int parent = region.loops[loop].parent;
-        conventions.push_back(adapt(parent == none ? standard : conventions[parent], uses[loop]));
-    }
-    for (Block& block : region.blocks) block.convention = block.loop == none ? standard : conventions[block.loop];
+    const auto convention_in = [&](int loop) { return loop == none ? &standard : &region.loops[loop].convention; };
+    for (size_t n = 0; n < region.loops.size(); ++n)
+        region.loops[n].convention = adapt(*convention_in(region.loops[n].parent), uses[n]);
+    for (Block& block : region.blocks) block.convention = convention_in(block.loop);
 }
 
 } // namespace pzsim::jit

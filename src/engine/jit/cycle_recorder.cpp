@@ -4,10 +4,6 @@
 
 namespace pzsim::jit {
 
-bool CycleRecorder::is_too_long() const {
-    return ops_.size() >= ir::max_program_ops;
-}
-
 // Equal computations share a handle, so a question that is asked twice gets one answer.
 Word CycleRecorder::add(const MicroOp& op) {
     if (is_too_long()) return {this, 0};
@@ -26,11 +22,19 @@ Word CycleRecorder::compute(Opcode opcode, Word a, Word b, Word c) {
     return add(op);
 }
 
+std::optional<uint32_t> CycleRecorder::known_operand(Address pc, ValueId value) const {
+    for (const Operand& known : operands_)
+        if (known.pc == pc && known.value == value) return known.handle;
+    return std::nullopt;
+}
+
 Word CycleRecorder::operand(const InstructionTiming& instruction, ValueId value) {
-    if (const auto known = operands_.find({instruction.pc, value}); known != operands_.end()) return known->second;
+    if (const auto known = known_operand(instruction.pc, value)) return {this, *known};
     MicroOp op = instruction.sources[value];
     for (ValueId& input : op.inputs()) input = ValueId(operand(instruction, input).handle);
-    return operands_[{instruction.pc, value}] = add(op);
+    const Word copy = add(op);
+    operands_.push_back({instruction.pc, value, copy.handle});
+    return copy;
 }
 
 Word CycleRecorder::read(Table table, Word index) {
@@ -42,13 +46,20 @@ void CycleRecorder::write(Table table, Word index, Word value) {
     add({Opcode::WriteTable, 32, 4, 2, {ValueId(index.handle), ValueId(value.handle)}, uint32_t(table)});
 }
 
+std::optional<bool> CycleRecorder::answer_about(uint32_t handle) const {
+    const auto position = size_t(std::ranges::find(answered_, handle) - answered_.begin());
+    return position == answered_.size() ? std::nullopt : std::optional{answers_[position]};
+}
+
 bool CycleRecorder::decide(Word bit, Question question) {
     if (const auto fixed = ir::constant_value(ops_, ValueId(bit.handle))) return *fixed != 0;
-    if (const auto given = given_.find(bit.handle); given != given_.end()) return given->second;
-    if (const size_t position = given_.size(); position < answers_.size())
-        return given_[bit.handle] = answers_[position];
-    if (!open_question_) {
-        open_question_ = question;
+    if (const auto given = answer_about(bit.handle)) return *given;
+    if (answered_.size() < answers_.size()) {
+        answered_.push_back(bit.handle);
+        return answers_[answered_.size() - 1];
+    }
+    if (!open_condition_) {
+        cycle_.question = question;
         open_condition_ = ValueId(bit.handle);
     }
     return usual_answer(question).value_or(true);
@@ -56,48 +67,57 @@ bool CycleRecorder::decide(Word bit, Question question) {
 
 const InstructionTiming& CycleRecorder::peek(uint32_t pc) {
     CachedInstruction* found = code_.find_peeked(pc);
-    met_undecoded_code_ |= found == nullptr && !open_question_;
-    if (found == nullptr) return next_.timing;
+    met_undecoded_code_ |= found == nullptr && !open_condition_;
+    if (found == nullptr) return next_->timing;
     code_.note_dependence(*found);
     return found->timing;
 }
 
-std::optional<bool> CycleRecorder::answer_about(ValueId value) const {
-    const auto copy = operands_.find({next_.pc, value});
-    const auto given = copy == operands_.end() ? given_.end() : given_.find(copy->second.handle);
-    return given == given_.end() ? std::nullopt : std::optional{given->second};
-}
-
-ir::Program CycleRecorder::program() const {
-    if (!open_question_ && !writes_tables_) return {};
-    ir::Program ops = ops_;
-    if (open_question_) {
-        for (MicroOp& op : ops)
+void CycleRecorder::finish_program() {
+    if (open_condition_) {
+        for (MicroOp& op : ops_)
             if (op.opcode == Opcode::WriteTable) op = ir::constant(0);
-        ops.push_back({Opcode::JumpIf, 32, 0, 1, {open_condition_}});
+        ops_.push_back({Opcode::JumpIf, 32, 0, 1, {*open_condition_}});
     }
-    ir::remove_dead_ops(ops);
-    return ops;
+    ir::remove_dead_ops(ops_);
+    cycle_.program = ops_;
 }
 
-RecordedCycle record_cycle(const Pipeline& pipeline, CodeCache& code, const CachedInstruction& next,
-                           PipelineState& state, const Answers& answers) {
-    CycleRecorder recorder{code, next, answers};
-    const Stall cause = pipeline.tick(state, next.timing, recorder);
-    if (recorder.is_too_long()) return {RecordedCycle::TooLong};
-    if (recorder.met_undecoded_code()) return {RecordedCycle::Undecoded};
+const RecordedCycle& CycleRecorder::record(const CachedInstruction& next, StateId state, Answers answers) {
+    next_ = &next;
+    answers_ = answers;
+    cycle_ = {};
+    ops_.clear();
+    operands_.clear();
+    answered_.clear();
+    open_condition_.reset();
+    writes_tables_ = met_undecoded_code_ = false;
 
-    const std::optional<Question> question = recorder.open_question();
-    RecordedCycle cycle{question                   ? RecordedCycle::Asks
-                        : cause == Stall::None     ? RecordedCycle::Executes
-                        : recorder.writes_tables() ? RecordedCycle::WritesTables
-                                                   : RecordedCycle::Waits,
-                        recorder.take_events(), recorder.program(), question.value_or(Question::End)};
-    cycle.cost.cycles = 1;
-    if (cause != Stall::None) ++cycle.cost.counts[size_t(cause)];
+    states_.copy(state, state_);
+    const Stall cause = pipeline_.tick(state_, next.timing, *this);
+    const bool has_no_room = is_too_long() || (open_condition_ && answers.size() == Answers::capacity);
+    cycle_.outcome = has_no_room            ? RecordedCycle::TooLong
+                     : met_undecoded_code_  ? RecordedCycle::Undecoded
+                     : open_condition_      ? RecordedCycle::Asks
+                     : cause == Stall::None ? RecordedCycle::Executes
+                     : writes_tables_       ? RecordedCycle::WritesTables
+                                            : RecordedCycle::Waits;
+    if (cycle_.outcome >= RecordedCycle::Undecoded) return cycle_;
+
+    cycle_.after = open_condition_ ? state : states_.id_of(state_, state);
+    cycle_.cost.cycles = 1;
+    if (cause != Stall::None) ++cycle_.cost.counts[size_t(cause)];
     if (next.timing.flow != InstructionTiming::Flow::Onward)
-        cycle.jumps = recorder.answer_about(next.timing.jump_condition);
-    return cycle;
+        if (const auto condition = known_operand(next.pc, next.timing.jump_condition))
+            cycle_.jumps = answer_about(*condition);
+    if (open_condition_ || writes_tables_) finish_program();
+    return cycle_;
+}
+
+const Cost& CycleRecorder::complete(PipelineState& state, const CachedInstruction& executed, bool jumped) {
+    cycle_.cost = {};
+    pipeline_.complete(state, executed.timing, jumped, *this);
+    return cycle_.cost;
 }
 
 } // namespace pzsim::jit

@@ -4,58 +4,28 @@
 // code must test it, and the cycle is recorded again for each answer.
 #pragma once
 
-#include "engine/jit/region.hpp"
+#include "engine/jit/state_table.hpp"
 #include "machine/code_cache.hpp"
-
-#include <map>
 
 namespace pzsim::jit {
 
 // In the order of the questions.
-using Answers = std::vector<bool>;
-
-class CycleRecorder final : public RunTimeData {
+class Answers {
 public:
-    CycleRecorder(CodeCache& code, const CachedInstruction& next, const Answers& answers)
-        : code_(code), next_(next), answers_(answers) {}
+    static constexpr size_t capacity = 63;
 
-    // With any of these, what the cycle did to the state is void.
-    std::optional<Question> open_question() const { return open_question_; }
-    bool met_undecoded_code() const { return met_undecoded_code_; }
-    bool is_too_long() const;
-
-    // Ends in a JumpIf on the open question. Without one, it makes the cycle's writes to the tables.
-    ir::Program program() const;
-    bool writes_tables() const { return writes_tables_; }
-    // The answer that was given about a value of the instruction's program, if any.
-    std::optional<bool> answer_about(ValueId value) const;
-    // The events that were counted since the last call.
-    Cost take_events() { return std::exchange(events_, {}); }
-
-    Word constant(uint32_t number) override { return add(ir::constant(number)); }
-    Word compute(Opcode opcode, Word a, Word b, Word c) override;
-    Word operand(const InstructionTiming& instruction, ValueId value) override;
-    Word read_register(uint32_t offset) override { return add({.opcode = Opcode::Read, .immediate = offset}); }
-    Word read(Table table, Word index) override;
-    void write(Table table, Word index, Word value) override;
-    bool decide(Word bit, Question question) override;
-    void count(Event event) override { ++events_.counts[size_t(event)]; }
-    const InstructionTiming& peek(uint32_t pc) override;
+    size_t size() const { return size_t(std::bit_width(bits_)) - 1; }
+    bool empty() const { return bits_ == 1; }
+    bool operator[](size_t index) const { return (bits_ >> (size() - 1 - index) & 1) != 0; }
+    Answers with(bool answer) const {
+        Answers longer;
+        longer.bits_ = 2 * bits_ + (answer ? 1 : 0);
+        return longer;
+    }
+    bool operator==(const Answers&) const = default;
 
 private:
-    Word add(const MicroOp& op);
-
-    CodeCache& code_;
-    const CachedInstruction& next_;
-    const Answers& answers_;
-    ir::Program ops_;
-    std::map<std::pair<Address, ValueId>, Word> operands_;
-    std::map<uint32_t, bool> given_; // by the condition's handle
-    std::optional<Question> open_question_;
-    ValueId open_condition_ = 0;
-    Cost events_;
-    bool writes_tables_ = false;
-    bool met_undecoded_code_ = false;
+    uint64_t bits_ = 1; // after a leading 1
 };
 
 struct RecordedCycle {
@@ -68,14 +38,62 @@ struct RecordedCycle {
         TooLong
     };
     Outcome outcome;
-    Cost cost{};
-    ir::Program program{}; // see CycleRecorder::program()
     Question question{};
     std::optional<bool> jumps{}; // if the answers settle that
+    StateId after = 0;           // before any instruction is completed
+    // Ends in a JumpIf on the open question. Without one, it makes the cycle's writes to the tables.
+    ir::Ops program{};
+    Cost cost{};
 };
 
-// Advances `state` by a cycle.
-RecordedCycle record_cycle(const Pipeline& pipeline, CodeCache& code, const CachedInstruction& next,
-                           PipelineState& state, const Answers& answers);
+class CycleRecorder final : private RunTimeData {
+public:
+    CycleRecorder(const Pipeline& pipeline, CodeCache& code, StateTable& states)
+        : pipeline_(pipeline), code_(code), states_(states) {}
+
+    // The result holds until the next call.
+    const RecordedCycle& record(const CachedInstruction& next, StateId state, Answers answers);
+    // Pipeline::complete(), which asks nothing. Returns the events that it counts.
+    const Cost& complete(PipelineState& state, const CachedInstruction& executed, bool jumped);
+
+private:
+    struct Operand {
+        Address pc;
+        ValueId value;
+        uint32_t handle;
+    };
+
+    Word constant(uint32_t number) override { return add(ir::constant(number)); }
+    Word compute(Opcode opcode, Word a, Word b, Word c) override;
+    Word operand(const InstructionTiming& instruction, ValueId value) override;
+    Word read_register(uint32_t offset) override { return add({.opcode = Opcode::Read, .immediate = offset}); }
+    Word read(Table table, Word index) override;
+    void write(Table table, Word index, Word value) override;
+    bool decide(Word bit, Question question) override;
+    void count(Event event) override { ++cycle_.cost.counts[size_t(event)]; }
+    const InstructionTiming& peek(uint32_t pc) override;
+
+    Word add(const MicroOp& op);
+    bool is_too_long() const { return ops_.size() >= ir::max_program_ops; }
+    std::optional<uint32_t> known_operand(Address pc, ValueId value) const;
+    std::optional<bool> answer_about(uint32_t handle) const;
+    void finish_program();
+
+    const Pipeline& pipeline_;
+    CodeCache& code_;
+    StateTable& states_;
+
+    // Of the present cycle.
+    const CachedInstruction* next_ = nullptr;
+    Answers answers_;
+    RecordedCycle cycle_{};
+    PipelineState state_;
+    ir::Program ops_;
+    std::vector<Operand> operands_;
+    std::vector<uint32_t> answered_; // the conditions' handles
+    std::optional<ValueId> open_condition_;
+    bool writes_tables_ = false;
+    bool met_undecoded_code_ = false;
+};
 
 } // namespace pzsim::jit

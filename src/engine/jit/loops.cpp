@@ -1,5 +1,7 @@
 #include "engine/jit/loops.hpp"
 
+#include <utility>
+
 namespace pzsim::jit {
 namespace {
 
@@ -7,6 +9,8 @@ namespace {
 struct Visit {
     int reached = none;
     int finished = 0;
+    int last_way_in = none; // each edge is numbered by its node and its place there
+    std::array<int, 2> earlier_ways_in{}; // to where its own edges lead
 
     bool is_above(const Visit& other) const { return reached <= other.reached && other.finished <= finished; }
 };
@@ -29,9 +33,11 @@ std::vector<Visit> search(const Graph& graph, Layout& layout) {
             continue;
         }
         // The likelier edge is searched last, so that it comes first in the reversed order.
-        const int next = graph.nodes[node].edges()[--stack.back().edges_left]->node;
+        const int edge = --stack.back().edges_left;
+        const int next = graph.nodes[node].edges()[edge]->node;
         if (next == none) continue;
-        layout.predecessors[next].push_back(node);
+        ++layout.ways_in[next];
+        visits[node].earlier_ways_in[edge] = std::exchange(visits[next].last_way_in, 2 * node + edge);
         if (visits[next].reached != none) continue;
         visits[next].reached = clock++;
         stack.push_back({next, 2});
@@ -44,15 +50,16 @@ std::vector<Visit> search(const Graph& graph, Layout& layout) {
 
 Layout lay_out(Graph& graph) {
     Layout layout;
-    layout.predecessors.resize(graph.nodes.size());
+    layout.ways_in.resize(graph.nodes.size());
+    layout.order.reserve(graph.nodes.size());
     const std::vector<Visit> visits = search(graph, layout);
 
     // Outer loops come first in this order, and inner ones then claim their own nodes.
+    std::vector<int> pending;
     for (const int head : layout.order) {
-        std::vector<int> pending;
         const auto add_predecessors = [&](int node) {
-            for (const int earlier : layout.predecessors[node])
-                if (visits[head].is_above(visits[earlier])) pending.push_back(earlier);
+            for (int way = visits[node].last_way_in; way != none; way = visits[way / 2].earlier_ways_in[way % 2])
+                if (visits[head].is_above(visits[way / 2])) pending.push_back(way / 2);
         };
         add_predecessors(head);
         if (pending.empty()) continue;

@@ -6,7 +6,7 @@ namespace pzsim::jit {
 
 struct Layout {
     std::vector<int> order; // of the nodes: each after those that lead to it, loops aside, and likely paths unbroken
-    std::vector<std::vector<int>> predecessors;
+    std::vector<uint16_t> ways_in; // of each node
     std::vector<Loop> loops;
 };
 

@@ -3,7 +3,6 @@
 #include "ir/simplify.hpp"
 
 #include <bit>
-#include <set>
 
 namespace pzsim::jit {
 namespace {
@@ -19,26 +18,45 @@ Opcode opposite(Opcode comparison) {
 
 } // namespace
 
+void Optimiser::begin() {
+    ops_.clear();
+    limits_.clear();
+    slots_.clear();
+    last_in_bucket_ = {};
+    earlier_in_bucket_.clear();
+}
+
 ValueId Optimiser::add(MicroOp op) {
+    if (op.opcode == Opcode::Constant) return find_or_append(op);
     for (ValueId& input : op.inputs())
         if (limits_[input] == 0) input = constant(0);
     if (op.opcode == Opcode::Count && limits_[op.input[0]] == 0) return 0;
     if (op.opcode == Opcode::Read) {
-        const auto [entry, is_first] = slots_.try_emplace(Slot::of(op), ValueId(ops_.size()));
-        return is_first ? append(op) : entry->second;
+        const auto [value, is_first] = slots_.add(Slot::of(op), ValueId(ops_.size()));
+        return is_first ? append(op) : value;
     }
-    if (op.opcode == Opcode::Write) slots_[Slot::of(op)] = op.input[0];
+    if (op.opcode == Opcode::Write) slots_.set(Slot::of(op), op.input[0]);
     if (ir::has_effect(op.opcode) || op.opcode == Opcode::LoadShadow || op.opcode == Opcode::ReadTable)
         return append(op);
 
     if (const auto same = ir::fold(ops_, op)) return *same;
     if (const auto better = rewrite(op)) return *better;
-    const auto [entry, is_new] = known_.try_emplace(op, ValueId(ops_.size()));
-    return is_new ? append(op) : entry->second;
+    return find_or_append(op);
+}
+
+ValueId Optimiser::find_or_append(const MicroOp& op) {
+    const uint64_t key = uint64_t(op.opcode) + 67 * (op.input[0] + 8191 * (op.input[1] + 8191 * op.immediate));
+    ValueId& last = last_in_bucket_[key * 0x9e37'79b9'7f4a'7c15 >> 56];
+    for (ValueId known = last; known != 0; known = earlier_in_bucket_[known - 1])
+        if (ops_[known - 1] == op) return ValueId(known - 1);
+    const ValueId value = append(op);
+    earlier_in_bucket_[value] = std::exchange(last, ValueId(value + 1));
+    return value;
 }
 
 ValueId Optimiser::append(const MicroOp& op) {
     limits_.push_back(limit_of(op));
+    earlier_in_bucket_.push_back(0);
     ops_.push_back(op);
     return ValueId(ops_.size() - 1);
 }
@@ -144,10 +162,11 @@ uint64_t Optimiser::limit_of(const MicroOp& op) const {
 }
 
 void Optimiser::finish() {
-    std::set<Slot> overwritten;
+    SlotMap<ValueId>& overwritten = slots_;
+    overwritten.clear();
     for (auto op = ops_.rbegin(); op != ops_.rend(); ++op) {
         if (ir::may_leave(op->opcode)) overwritten.clear();
-        if (op->opcode == Opcode::Write && !overwritten.insert(Slot::of(*op)).second) *op = ir::constant(0);
+        if (op->opcode == Opcode::Write && !overwritten.add(Slot::of(*op), 0).second) *op = ir::constant(0);
     }
     ir::remove_dead_ops(ops_);
 }

@@ -2,10 +2,7 @@
 // going through the state block, equal values are computed once, and idioms become single ops.
 #pragma once
 
-#include "engine/jit/region.hpp"
-
-#include <map>
-#include <unordered_map>
+#include "engine/jit/slot_map.hpp"
 
 namespace pzsim::jit {
 
@@ -13,6 +10,8 @@ class Optimiser {
 public:
     explicit Optimiser(ir::Program& ops) : ops_(ops) {}
 
+    // Of each block.
+    void begin();
     ValueId add(MicroOp op);
     ValueId constant(uint64_t value) { return add(ir::constant(value)); }
     ValueId negation(ValueId bit) { return add({Opcode::Equal, 32, 0, 2, {bit, constant(0)}}); }
@@ -27,12 +26,6 @@ public:
     void finish();
 
 private:
-    struct Hash {
-        size_t operator()(const MicroOp& op) const {
-            return size_t(op.opcode) + 67 * (op.input[0] + 8191 * (op.input[1] + 8191 * op.immediate));
-        }
-    };
-
     std::optional<ValueId> rewrite(const MicroOp& op);
     std::optional<ValueId> as_rotation(const MicroOp& op);
     // The count, if `value` is that shift by a constant at that width.
@@ -41,11 +34,14 @@ private:
     uint64_t low_zeros(ValueId value) const;
     uint64_t limit_of(const MicroOp& op) const;
     ValueId append(const MicroOp& op);
+    ValueId find_or_append(const MicroOp& op);
 
     ir::Program& ops_;
     std::vector<uint64_t> limits_;
-    std::map<Slot, ValueId> slots_;
-    std::unordered_map<MicroOp, ValueId, Hash> known_;
+    SlotMap<ValueId> slots_;
+    // A hash table of the values so far. Both hold a value's number plus 1, or 0.
+    std::array<ValueId, 256> last_in_bucket_{};
+    std::vector<ValueId> earlier_in_bucket_;
 };
 
 } // namespace pzsim::jit

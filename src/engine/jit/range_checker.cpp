@@ -84,19 +84,26 @@ bool RangeChecker::is_plain(const Distance& base, const MicroOp& access) {
     return true;
 }
 
+void RangeChecker::begin() {
+    groups_.clear();
+    early_checks_.clear();
+    first_open_group_ = 0;
+    is_exact_ = false;
+}
+
 void RangeChecker::begin_instruction(const ir::DecodedInstruction& instruction, bool is_exact) {
     pc_ = instruction.pc;
     if (is_exact || is_exact_) first_open_group_ = groups_.size();
     first_group_of_instruction_ = groups_.size();
     is_exact_ = is_exact;
-    has_several_stores_ = std::ranges::count(instruction.program, Opcode::Store, &MicroOp::opcode) > 1;
+    program_ = instruction.program;
     has_stored_ = false;
 }
 
 ValueId RangeChecker::add_access(MicroOp access, Address likely, const std::function<size_t()>& back_out) {
     const bool is_store = access.opcode == Opcode::Store;
     Distance base = distance_of(access.input[0], 8);
-    if (!base.root && !has_several_stores_ && is_plain(base, access)) {
+    if (!base.root && std::ranges::count(program_, Opcode::Store, &MicroOp::opcode) <= 1 && is_plain(base, access)) {
         fold_address(access, base);
         return optimiser_.add(access);
     }
@@ -142,7 +149,7 @@ bool RangeChecker::can_check_at_start(ValueId root, Address likely) const {
            memory_.readable.contains(AddressRange::at(likely, 1)) && std::ranges::all_of(block_.exits, &Exit::is_rare);
 }
 
-std::vector<ValueId> RangeChecker::finish() {
+std::span<const ValueId> RangeChecker::finish() {
     for (size_t n = 0; n < groups_.size(); ++n) {
         const Group& group = groups_[n];
         RangeCheck& check = block_.checks[n];

@@ -25,13 +25,15 @@ public:
     RangeChecker(Block& block, Optimiser& optimiser, PlainMemory& memory)
         : block_(block), optimiser_(optimiser), memory_(memory) {}
 
+    // Of each block.
+    void begin();
     // Adds a load or store, after a check if no earlier one can cover it. `likely` is an address that it has used.
     // `back_out` gives the exit to take if the check fails.
     ValueId add_access(MicroOp access, Address likely, const std::function<size_t()>& back_out);
     // The accesses of an exact instruction share a check with no other's, and it covers no more than they touch.
     void begin_instruction(const ir::DecodedInstruction& instruction, bool is_exact);
     // Returns the checks that belong at the start of the block.
-    std::vector<ValueId> finish();
+    std::span<const ValueId> finish();
 
 private:
     // A value is root + some number in [least, most], modulo 2^32.
@@ -69,9 +71,9 @@ private:
 
     // Of the present instruction.
     Address pc_ = 0;
+    ir::Ops program_;
     size_t first_group_of_instruction_ = 0;
     bool is_exact_ = false;
-    bool has_several_stores_ = false;
     bool has_stored_ = false;
     size_t store_group_ = 0;
 };

@@ -11,6 +11,7 @@
 #include <pzsim/pzsim.hpp>
 
 #include <algorithm>
+#include <functional>
 
 namespace pzsim::jit {
 
@@ -24,17 +25,23 @@ constexpr int none = -1;
 
 // Cycles, and the stalls and events in them. It may be negative where it stands for a refund.
 struct Cost {
+    static constexpr size_t lanes = (counter_count + 3) / 4 * 4; // whole vectors
+
     int32_t cycles = 0;
-    std::array<int32_t, counter_count> counts{};
+    std::array<int32_t, lanes> counts{};
 
     bool is_zero() const { return cycles == 0 && counts == Cost{}.counts; }
-    Cost& add(const Cost& other, int32_t times = 1) {
-        cycles += times * other.cycles;
-        for (size_t n = 0; n < counter_count; ++n) counts[n] += times * other.counts[n];
-        return *this;
+    Cost& add(const Cost& other) { return *this = *this + other; }
+    friend Cost operator+(const Cost& left, const Cost& right) { return joined(left, right, std::plus{}); }
+    friend Cost operator-(const Cost& left, const Cost& right) { return joined(left, right, std::minus{}); }
+
+private:
+    static Cost joined(const Cost& left, const Cost& right, auto join) {
+        Cost result{join(left.cycles, right.cycles)};
+#pragma GCC unroll 32
+        for (size_t n = 0; n < lanes; ++n) result.counts[n] = join(left.counts[n], right.counts[n]);
+        return result;
     }
-    friend Cost operator+(Cost left, const Cost& right) { return left.add(right); }
-    friend Cost operator-(Cost left, const Cost& right) { return left.add(right, -1); }
 };
 
 struct Point {
@@ -108,7 +115,7 @@ struct Block {
     std::vector<RangeCheck> checks{};
     int loop = none;            // the innermost
     bool may_be_entered = true; // from `start` alone
-    Convention convention{};
+    const Convention* convention = nullptr;
 
     bool checks_budget = false; // on every way in
     Cost owed{};                // spent by the start of the block, but not yet on the counters
@@ -117,6 +124,7 @@ struct Block {
 struct Loop {
     int parent = none; // always an earlier one
     unsigned depth = 1;
+    Convention convention{};
 };
 
 // An exit to the same or an earlier block closes a loop. The first block is entered from outside alone.

@@ -7,6 +7,7 @@ namespace pzsim::jit {
 namespace {
 
 constexpr size_t max_nodes = 2000;
+constexpr size_t usual_nodes = 128;
 constexpr size_t max_versions = 4; // of one instruction in a region, on its usual paths
 constexpr size_t max_versions_with_answers = 24;
 // A later region may copy the code of earlier ones, since it knows more of the paths; but not without end.
@@ -30,12 +31,16 @@ Tally tally_of(const Cost& cost, Address next, Address payer) {
 class Explorer {
 public:
     Explorer(const MachineSpec& spec, CodeCache& code, StateTable& states, const profile::Ledger* ledger)
-        : spec_(spec), pipeline_(spec.pipeline), code_(code), states_(states), ledger_(ledger) {}
+        : spec_(spec), code_(code), states_(states), ledger_(ledger), recorder_(spec.pipeline, code, states) {
+        graph_.nodes.reserve(usual_nodes);
+        cycles_.reserve(usual_nodes);
+        last_in_bucket_.fill(none);
+    }
 
     Graph explore(Point entry) {
         graph_.entry = entry;
         graph_.start = {.exists = true, .kind = Exit::Surprise, .count = 1, .point = entry};
-        enter(graph_.start, *code_.find(entry.pc), 0, states_[entry.state]);
+        enter(graph_.start, *code_.find(entry.pc), 0, entry.state);
         // Unusual answers come last, so that they take no room from the usual paths.
         for (size_t deferred = 0; !unexplored_.empty() || deferred < unusual_.size();) {
             if (unexplored_.empty()) {
@@ -56,43 +61,35 @@ private:
         CachedInstruction* next;
         Address caller; // where the call returns to that this lies in, or 0
         Answers answers;
-        std::optional<Question> question{};
-        std::optional<bool> jumps{}; // if the answers settle that
-        PipelineState after{};
-        Cost cost{};
-        Tally tally{};
+        int earlier; // the node before it in its bucket
+        RecordedCycle recorded;
+        Tally tally;
     };
 
     // Makes the edge lead to the first cycle from `state` that has something to do, unless there is no room for it.
-    void enter(Edge& edge, CachedInstruction& next, Address caller, PipelineState state, Answers answers = {}) {
-        if (state.slot.is_open() && next.is_illegal_in_slot) return;
+    void enter(Edge& edge, CachedInstruction& next, Address caller, StateId state, Answers answers = {}) {
+        if (states_[state].slot.is_open() && next.is_illegal_in_slot) return;
         Tally waiting_tally;
-        for (Cost waiting;; answers.clear()) {
-            Cycle cycle{&next, caller, answers, {}, {}, state};
-            RecordedCycle recorded = record_cycle(pipeline_, code_, next, cycle.after, answers);
+        for (Cost waiting;; answers = {}) {
+            const RecordedCycle& recorded = recorder_.record(next, state, answers);
             if (recorded.outcome >= RecordedCycle::Undecoded) {
                 edge.kind = recorded.outcome == RecordedCycle::TooLong ? Exit::BackOut : Exit::Surprise;
                 if (!edge.cost.is_zero() && !next.probed) edge.kind = Exit::Direct;
                 return;
             }
-            cycle.cost = recorded.cost;
-            if (ledger_ != nullptr) cycle.tally = tally_of(cycle.cost, next.pc, ledger_->payer(state, next.pc));
+            Tally tally;
+            if (ledger_ != nullptr) tally = tally_of(recorded.cost, next.pc, ledger_->payer(states_[state], next.pc));
             if (recorded.outcome == RecordedCycle::Waits) {
-                waiting.add(cycle.cost);
-                waiting_tally.add(cycle.tally);
-                state = cycle.after;
+                waiting.add(recorded.cost);
+                waiting_tally.add(tally);
+                state = recorded.after;
                 continue;
             }
 
-            const bool executes = recorded.outcome == RecordedCycle::Executes;
-            if (ledger_ != nullptr && executes && answers.empty() && !profile::Ledger::needs_last_executed(state))
-                state.last_executed = 0; // it can cost no more, so paths may meet
-            if (recorded.outcome == RecordedCycle::Asks) cycle.question = recorded.question;
-            cycle.jumps = recorded.jumps;
-            Node node{executes ? &next : nullptr, {next.pc, states_.id_of(state)}, std::move(recorded.program)};
-            node.may_be_entered = answers.empty() && caller == 0;
-            if (const int found = find_or_add(std::move(node), std::move(cycle)); found != none) {
-                edge.node = found;
+            if (ledger_ != nullptr && recorded.outcome == RecordedCycle::Executes && answers.empty())
+                state = without_needless_past(state);
+            edge.node = find_or_add(next, caller, state, answers, recorded, std::move(tally));
+            if (edge.node != none && waiting.cycles > 0) {
                 edge.cost.add(waiting);
                 edge.tally.add(waiting_tally);
             }
@@ -100,39 +97,63 @@ private:
         }
     }
 
-    int find_or_add(Node node, Cycle cycle) {
-        std::vector<size_t>& at_pc = nodes_at_[key_of(node.point.pc, cycle.caller)];
-        size_t versions = 0;
-        for (const size_t known : at_pc) {
-            if (graph_.nodes[known].point.state == node.point.state && cycles_[known].answers == cycle.answers)
-                return int(known);
-            const bool is_same_way = cycles_[known].after.slot.jump == cycle.after.slot.jump;
-            versions += graph_.nodes[known].instruction != nullptr && is_same_way ? 1 : 0;
-        }
-        has_answers_ |= cycle.question.has_value();
-        const size_t most_versions = has_answers_ ? max_versions_with_answers : max_versions;
-        if ((node.instruction != nullptr && versions >= most_versions) || graph_.nodes.size() == max_nodes) return none;
-        at_pc.empty() && cycle.caller == 0 ? code_.note_translation(*cycle.next) : code_.note_dependence(*cycle.next);
-        at_pc.push_back(graph_.nodes.size());
-        unexplored_.push_back(graph_.nodes.size());
-        graph_.nodes.push_back(std::move(node));
-        cycles_.push_back(std::move(cycle));
-        return int(at_pc.back());
+    // Once the last instruction can cost no more, paths may meet.
+    StateId without_needless_past(StateId id) {
+        PipelineState state = states_[id];
+        if (!profile::Ledger::needs_last_executed(state)) state.last_executed = 0;
+        return states_.id_of(state, id);
     }
 
+    // The first node of that instruction and that call, going back from `node` in its bucket.
+    int next_at(int node, Address pc, Address caller) const {
+        while (node != none && (cycles_[node].next->pc != pc || cycles_[node].caller != caller))
+            node = cycles_[node].earlier;
+        return node;
+    }
+    int& bucket(Address pc) { return last_in_bucket_[pc / 2 % last_in_bucket_.size()]; }
+
+    int find_or_add(CachedInstruction& next, Address caller, StateId state, Answers answers,
+                    const RecordedCycle& recorded, Tally&& tally) {
+        const int last = next_at(bucket(next.pc), next.pc, caller);
+        size_t versions = 0;
+        for (int known = last; known != none; known = next_at(cycles_[known].earlier, next.pc, caller)) {
+            if (graph_.nodes[known].point.state == state && cycles_[known].answers == answers) return known;
+            const bool is_same_way = slot_in(known).jump == states_[recorded.after].slot.jump;
+            versions += graph_.nodes[known].instruction != nullptr && is_same_way ? 1 : 0;
+        }
+        has_answers_ |= recorded.outcome == RecordedCycle::Asks;
+        const bool executes = recorded.outcome == RecordedCycle::Executes;
+        const size_t most_versions = has_answers_ ? max_versions_with_answers : max_versions;
+        if ((executes && versions >= most_versions) || graph_.nodes.size() == max_nodes) return none;
+        last == none && caller == 0 ? code_.note_translation(next) : code_.note_dependence(next);
+
+        const auto added = int(graph_.nodes.size());
+        Node& node = graph_.nodes.emplace_back();
+        node.instruction = executes ? &next : nullptr;
+        node.point = {next.pc, state};
+        node.timing.assign(recorded.program.begin(), recorded.program.end());
+        node.may_be_entered = answers.empty() && caller == 0;
+        cycles_.push_back({&next, caller, answers, std::exchange(bucket(next.pc), added), recorded, std::move(tally)});
+        unexplored_.push_back(size_t(added));
+        return added;
+    }
+
+    // That the node's instruction lies in.
+    const DelaySlot& slot_in(size_t node) const { return states_[cycles_[node].recorded.after].slot; }
+
     void add_edges(size_t node) {
-        if (cycles_[node].question) return add_answers(node);
+        if (cycles_[node].recorded.outcome == RecordedCycle::Asks) return add_answers(node);
         if (graph_.nodes[node].instruction != nullptr) return add_successors(node);
         const Cycle cycle = cycles_[node];
-        const Point point{cycle.next->pc, states_.id_of(cycle.after)};
+        const Point point{cycle.next->pc, cycle.recorded.after};
         // The engine would take a direct exit for a new arrival at a probe.
-        Edge edge{true, cycle.next->probed ? Exit::BackOut : Exit::Direct, 1, none, point, cycle.cost, cycle.tally};
-        enter(edge, *cycle.next, cycle.caller, cycle.after);
+        Edge edge{true, cycle.next->probed ? Exit::BackOut : Exit::Direct, 1, none, point, cycle.recorded.cost, cycle.tally};
+        enter(edge, *cycle.next, cycle.caller, point.state);
         graph_.nodes[node].onward = edge;
     }
 
     void add_answers(size_t node) {
-        const Question question = *cycles_[node].question;
+        const Question question = cycles_[node].recorded.question;
         const std::array<uint8_t, 2> seen = cycles_[node].next->answers[size_t(question)];
         const std::optional<bool> usual = usual_answer(question);
         for (const bool answer : {false, true}) {
@@ -149,42 +170,37 @@ private:
 
     void follow_answer(size_t node, bool answer) {
         Edge edge = graph_.nodes[node].edge(answer);
-        Answers answers = cycles_[node].answers;
-        answers.push_back(answer);
-        enter(edge, *cycles_[node].next, cycles_[node].caller, states_[edge.point.state], std::move(answers));
+        enter(edge, *cycles_[node].next, cycles_[node].caller, edge.point.state, cycles_[node].answers.with(answer));
         graph_.nodes[node].edge(answer) = edge;
     }
 
     void add_successors(size_t node) {
         const CachedInstruction& instruction = *graph_.nodes[node].instruction;
-        if (cycles_[node].after.slot.is_taken()) return add_delayed_jump(node);
+        if (slot_in(node).is_taken()) return add_delayed_jump(node);
         const ir::Ops program = instruction.program;
         const MicroOp* jump = ir::jump_of(program);
         std::optional<uint64_t> condition = jump == nullptr ? 0 : ir::constant_value(program, jump->input[0]);
-        if (const std::optional<bool> jumps = cycles_[node].jumps) condition = *jumps;
+        if (const std::optional<bool> jumps = cycles_[node].recorded.jumps) condition = *jumps;
 
         if (condition != 0) {
             std::optional<Address> target;
             if (const auto known = ir::constant_value(program, jump->input[1])) target = Address(*known);
             if (instruction.has_delay_slot) target = instruction.pc + instruction.length;
             if (!target && condition == 1 && cycles_[node].caller != 0) return add_return(node, true);
-            const Edge edge = successor(node, true, target, instruction.jumps);
-            graph_.nodes[node].jump = edge;
+            graph_.nodes[node].jump = successor(node, true, target, instruction.jumps);
         }
         if (condition.value_or(0) == 0) {
             const uint32_t count = instruction.executions - instruction.jumps;
-            const Edge edge = successor(node, false, instruction.pc + instruction.length, count);
-            graph_.nodes[node].onward = edge;
+            graph_.nodes[node].onward = successor(node, false, instruction.pc + instruction.length, count);
         }
     }
 
     void add_delayed_jump(size_t node) {
-        const DelaySlot slot = cycles_[node].after.slot;
+        const DelaySlot slot = slot_in(node);
         const bool is_computed = graph_.nodes[node].ends_computed_jump = slot.jump == DelaySlot::Jump::Computed;
         if (is_computed && cycles_[node].caller != 0) return add_return(node, false);
-        const Edge edge = successor(node, false, is_computed ? std::nullopt : std::optional{slot.target},
+        graph_.nodes[node].onward = successor(node, false, is_computed ? std::nullopt : std::optional{slot.target},
                                     cycles_[node].next->executions);
-        graph_.nodes[node].onward = edge;
     }
 
     void add_return(size_t node, bool jumped) {
@@ -200,24 +216,22 @@ private:
     // The instruction that takes control elsewhere at the end of this node's cycle, or null.
     const CachedInstruction* leaving_jump(size_t node, bool jumped) const {
         const CachedInstruction& executed = *cycles_[node].next;
-        if (cycles_[node].after.slot.is_taken()) return code_.find(executed.pc - executed.length);
+        if (slot_in(node).is_taken()) return code_.find(executed.pc - executed.length);
         return jumped && !executed.has_delay_slot ? &executed : nullptr;
     }
 
     Edge successor(size_t node, bool jumped, std::optional<Address> pc, uint32_t count) {
         const CachedInstruction& executed = *cycles_[node].next;
-        PipelineState state = cycles_[node].after;
-        CycleRecorder recorder{code_, executed, cycles_[node].answers};
-        pipeline_.complete(state, executed.timing, jumped, recorder);
-        const Cost events = recorder.take_events();
-        Tally tally;
+        const RecordedCycle& recorded = cycles_[node].recorded;
+        states_.copy(recorded.after, state_);
+        const Cost& events = recorder_.complete(state_, executed, jumped);
+        Edge edge{true, pc ? Exit::Direct : Exit::Indirect, count, none, {}, recorded.cost + events};
         if (ledger_ != nullptr) {
-            tally = cycles_[node].tally + tally_of(events, executed.pc, executed.pc);
-            tally.crossing = ledger_->leave(state, {executed, jumped, cycles_[node].after.slot}, pc);
+            edge.tally = cycles_[node].tally + tally_of(events, executed.pc, executed.pc);
+            edge.tally.crossing = ledger_->leave(state_, {executed, jumped, slot_in(node)}, pc);
         }
-        const Point point{pc.value_or(0), states_.id_of(state)};
-        Edge edge{true, pc ? Exit::Direct : Exit::Indirect, count, none, point, cycles_[node].cost + events, tally};
-        if (tally.crossing.kind != profile::Crossing::None) return edge;
+        edge.point = {pc.value_or(0), states_.id_of(state_, recorded.after)};
+        if (edge.tally.crossing.kind != profile::Crossing::None) return edge;
 
         const CachedInstruction* jump = leaving_jump(node, jumped);
         CachedInstruction* target = pc && count > 0 ? code_.find(*pc) : nullptr;
@@ -228,10 +242,10 @@ private:
             if (caller != 0 || ledger_ != nullptr || !is_small_leaf(*pc)) return edge;
             caller = executed.pc + executed.length;
         }
-        if (jump != nullptr && caller == 0 && target->translations >= max_copies && !nodes_at_.contains(*pc))
+        if (jump != nullptr && caller == 0 && target->translations >= max_copies && next_at(bucket(*pc), *pc, 0) == none)
             return edge;
-        enter(edge, *target, caller, state);
-        if (edge.node == none && graph_.nodes.size() == max_nodes) graph_.cut_off.push_back(point);
+        enter(edge, *target, caller, edge.point.state);
+        if (edge.node == none && graph_.nodes.size() == max_nodes) graph_.cut_off.push_back(edge.point);
         return edge;
     }
 
@@ -251,17 +265,17 @@ private:
         return reached.size() <= longest_leaf;
     }
 
-    static uint64_t key_of(Address pc, Address caller) { return uint64_t{caller} << 32 | pc; }
     bool is_call(const CachedInstruction& jump) const { return jump.writes.contains(spec_.core().return_address); }
 
     const MachineSpec& spec_;
-    const Pipeline& pipeline_;
     CodeCache& code_;
     StateTable& states_;
     const profile::Ledger* ledger_;
+    CycleRecorder recorder_;
+    PipelineState state_; // of the successor that is being made
     Graph graph_;
     std::vector<Cycle> cycles_; // one for each node
-    std::unordered_map<uint64_t, std::vector<size_t>> nodes_at_;
+    std::array<int, 512> last_in_bucket_{};
     std::vector<size_t> unexplored_;
     std::vector<std::pair<size_t, bool>> unusual_;
     bool has_answers_ = false;

@@ -23,7 +23,7 @@ struct Edge {
 struct Node {
     const CachedInstruction* instruction; // null unless it executes
     Point point;
-    ir::Program timing; // see CycleRecorder::program()
+    ir::Program timing; // see RecordedCycle
     Edge onward{}, jump{};
     int loop = none;
     bool may_be_entered = true;      // not after an answer in its cycle, or within a call

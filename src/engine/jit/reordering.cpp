@@ -1,6 +1,7 @@
 #include "engine/jit/reordering.hpp"
 
 #include "ir/simplify.hpp"
+#include "support/small_array.hpp"
 
 #include <utility>
 
@@ -13,7 +14,7 @@ constexpr unsigned deepest_hoist = 8;
 // Builds a program from the ops of another, each after its inputs.
 class Reordering {
 public:
-    explicit Reordering(const ir::Program& old) : old_(old), new_ids_(old.size(), nowhere) { ops_.reserve(old.size()); }
+    explicit Reordering(const ir::Program& old) : old_(old), new_ids_(old.size(), nowhere) { ops_.reserve(old.size() + deepest_hoist); }
 
     bool is_placed(ValueId value) const { return new_ids_[value] != nowhere; }
     ValueId place(ValueId value) {
@@ -43,21 +44,21 @@ public:
 
 private:
     const ir::Program& old_;
-    std::vector<ValueId> new_ids_;
+    SmallArray<ValueId> new_ids_;
     ir::Program ops_;
 };
 
 struct Users {
-    uint16_t count = 0;
-    ValueId last = 0;
+    uint16_t count;
+    ValueId last;
 };
 
-std::vector<Users> users_of(const ir::Program& ops) {
-    std::vector<Users> users(ops.size());
-    for (size_t n = 0; n < ops.size(); ++n)
-        for (const ValueId input : ops[n].inputs()) users[input] = {uint16_t(users[input].count + 1), ValueId(n)};
-    return users;
-}
+struct UserTable : SmallArray<Users> {
+    explicit UserTable(ir::Ops ops) : SmallArray(ops.size()) {
+        for (size_t n = 0; n < ops.size(); ++n)
+            for (const ValueId input : ops[n].inputs()) (*this)[input] = {uint16_t((*this)[input].count + 1), ValueId(n)};
+    }
+};
 
 bool is_known_at_start(const ir::Program& ops, ValueId value, unsigned& ops_left) {
     const MicroOp& op = ops[value];
@@ -82,7 +83,7 @@ public:
     }
 
     ir::Program join() {
-        const std::vector<Users> users = users_of(ops_);
+        const UserTable users{ops_};
         Reordering order{ops_};
         for (size_t n = 0; n < ops_.size(); ++n) {
             const auto value = ValueId(n);
@@ -151,12 +152,12 @@ private:
     }
 
     const ir::Program& ops_;
-    std::vector<ValueId> partners_;
+    SmallArray<ValueId> partners_;
 };
 
 // How many values too many are held, summed over the ops.
-size_t excess_of(const ir::Program& ops, const std::vector<Users>& users, size_t registers) {
-    std::vector<uint16_t> endings(ops.size());
+size_t excess_of(const ir::Program& ops, const UserTable& users, size_t registers) {
+    SmallArray<uint16_t> endings{ops.size()};
     size_t held = 0;
     size_t excess = 0;
     for (size_t n = 0; n < ops.size(); ++n) {
@@ -174,7 +175,7 @@ bool reads_memory(Opcode opcode) {
 }
 
 // A value with one user waits for that user, unless a store, a chain of carries or a wide product comes first.
-ir::Program on_demand(const ir::Program& ops, const std::vector<Users>& users) {
+ir::Program on_demand(const ir::Program& ops, const UserTable& users) {
     Reordering order{ops};
     std::vector<uint16_t> tree_sizes(ops.size());
     std::vector<ValueId> waiting;
@@ -217,7 +218,8 @@ void hoist(ir::Program& ops, std::span<const ValueId> early) {
     if (early.empty()) return;
     Reordering order{ops};
     for (const ValueId value : early) order.place_copy(value);
-    ops = order.finish();
+    const ir::Program hoisted = order.finish();
+    ops = hoisted; // and keeps its room
 }
 
 void join_wide_arithmetic(ir::Program& ops) {
@@ -225,11 +227,11 @@ void join_wide_arithmetic(ir::Program& ops) {
 }
 
 void relieve_registers(ir::Program& ops, size_t registers) {
-    const std::vector<Users> users = users_of(ops);
+    const UserTable users{ops};
     const size_t excess = excess_of(ops, users, registers);
     if (excess == 0) return;
     ir::Program other = on_demand(ops, users);
-    if (excess_of(other, users_of(other), registers) < excess) ops = std::move(other);
+    if (excess_of(other, UserTable{other}, registers) < excess) ops = std::move(other);
 }
 
 } // namespace pzsim::jit

@@ -12,8 +12,9 @@ namespace pzsim::jit {
 
 class StateTable {
 public:
-    StateId id_of(const PipelineState& state) {
-        if (is(last_, state)) return last_;
+    StateId id_of(const PipelineState& state) { return id_of(state, last_); }
+    StateId id_of(const PipelineState& state, StateId likely) {
+        if (is(likely, state)) return likely;
         const auto [entry, is_new] = ids_->try_emplace(state, StateId(states_.size()));
         if (is_new) states_.push_back({&entry->first, ids_});
         return last_ = entry->second;
@@ -50,15 +51,24 @@ private:
         return difference == 0;
     }
 
-    // The words are mixed one by one, which is several times as quick as std::hash.
+    template <size_t Begin, size_t End>
+    static uint64_t mixed(const PipelineState& state, size_t offset) {
+        uint64_t sum = 0;
+#pragma GCC unroll 16
+        for (size_t at = Begin; at < End; at += sizeof sum)
+            sum += word_at(state, offset + at) * (0x9e37'79b9'7f4a'7c15 * (at + 1));
+        return sum;
+    }
+
+    // Several times as quick as std::hash.
     struct Hash {
         size_t operator()(const PipelineState& state) const {
-            uint64_t sum = 0;
-            uint64_t factor = 1;
-            for (size_t at = 0; at < sizeof state; at += sizeof sum, factor += 0x9e37'79b9'7f4a'7c16) {
-                const uint64_t word = word_at(state, at);
-                sum += (word ^ word >> 32) * factor;
-            }
+            uint64_t sum = mixed<0, offsetof(PipelineState, latches)>(state, 0) +
+                           mixed<offsetof(PipelineState, fetch), sizeof state>(state, 0);
+            for (size_t n = 0; state.active >> n != 0; ++n)
+                sum = 31 * sum + mixed<0, sizeof(Latch)>(state, offsetof(PipelineState, latches) + n * sizeof(Latch));
+            for (size_t n = 0; n < state.job_count; ++n)
+                sum = 31 * sum + mixed<0, sizeof(Job)>(state, offsetof(PipelineState, jobs) + n * sizeof(Job));
             return sum;
         }
     };

@@ -39,7 +39,7 @@ Step* Stepper::find_step(Point point) {
 void Stepper::stand_at(Step& step) {
     hart_.pc = step.point.pc;
     put_state(step.point.state);
-    last_ = step.answers == 1 ? &step : nullptr;
+    last_ = step.answers.empty() ? &step : nullptr;
 }
 
 Step* Stepper::run(Step& first, uint64_t goal, uint64_t limit) {

@@ -8,17 +8,11 @@ namespace {
 
 constexpr int32_t longest_wait = 1000;
 
-Answers unpacked(uint32_t answers) {
-    Answers list;
-    for (int bit = int(std::bit_width(answers)) - 1; bit-- > 0;) list.push_back((answers >> bit & 1) != 0);
-    return list;
-}
-
 } // namespace
 
 Step* Steps::at(CachedInstruction& next, StateId state) {
     if (Step* known = find({next.pc, state})) return known;
-    Step* step = make(next, state, 1);
+    Step* step = make(next, state, {});
     if (step == nullptr) return nullptr;
     if (++size_ > table_.size() / 2) {
         for (Step* chain : std::exchange(table_, std::vector<Step*>(4 * table_.size())))
@@ -29,23 +23,22 @@ Step* Steps::at(CachedInstruction& next, StateId state) {
 }
 
 Step* Steps::after_answer(const Step& question, bool answer) {
-    return make(*question.instruction, question.point.state, 2 * question.answers + (answer ? 1 : 0));
+    return make(*question.instruction, question.point.state, question.answers.with(answer));
 }
 
 void Steps::insert(Step& step) {
     step.sibling = std::exchange(table_[bucket(step.point)], &step);
 }
 
-Step* Steps::make(CachedInstruction& next, StateId id, uint32_t answers) {
+Step* Steps::make(CachedInstruction& next, StateId id, Answers answers) {
     Step step{.instruction = &next, .answers = answers, .point = {next.pc, id}};
     if (is_full()) return nullptr;
     ops_.clear();
     const PipelineState& before = states_[id];
-    if (next.needs_reference || (before.slot.is_open() && next.is_illegal_in_slot) || answers > INT32_MAX)
+    if (next.needs_reference || (before.slot.is_open() && next.is_illegal_in_slot))
         return keep(step, {});
 
-    PipelineState state = before;
-    RecordedCycle cycle = record_cycle(pipeline_, code_, next, state, unpacked(answers));
+    RecordedCycle cycle = recorder_.record(next, id, answers);
     if (cycle.outcome == RecordedCycle::Undecoded) return nullptr;
     if (cycle.outcome == RecordedCycle::TooLong) return keep(step, {});
     add_code(cycle.program);
@@ -59,14 +52,13 @@ Step* Steps::make(CachedInstruction& next, StateId id, uint32_t answers) {
     step.kind = cycle.outcome == RecordedCycle::Executes ? Step::Execute : Step::Wait;
     if (step.kind == Step::Execute) add_instruction(step, before);
     while (step.kind == Step::Wait && cycle.cost.cycles < longest_wait) {
-        PipelineState later = state;
-        const RecordedCycle following = record_cycle(pipeline_, code_, next, later, {});
+        const RecordedCycle& following = recorder_.record(next, cycle.after, {});
         if (following.outcome != RecordedCycle::Waits) break;
         cycle.cost.add(following.cost);
-        state = later;
+        cycle.after = following.after;
     }
     step.span = uint16_t(cycle.cost.cycles);
-    step.after = state == before ? id : states_.id_of(state);
+    step.after = cycle.after;
     return keep(step, cycle.cost);
 }
 

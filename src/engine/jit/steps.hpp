@@ -23,8 +23,8 @@ struct Step {
     Entrance entrance{};
     CachedInstruction* instruction = nullptr;
     Step* sibling = nullptr;                    // in the table
+    Answers answers{}; // to the cycle's earlier questions
     StateId after = 0;                          // its last cycle, but before an instruction is completed
-    uint32_t answers = 1;                       // to the cycle's earlier questions, after a leading 1
     uint32_t heat = 0;                          // of an entry without code
     std::optional<uint16_t> cycles_to_retire{}; // of the instruction before
 
@@ -53,7 +53,7 @@ struct Step {
 class Steps {
 public:
     Steps(const Pipeline& pipeline, CodeCache& code, StateTable& states)
-        : pipeline_(pipeline), code_(code), states_(states) {}
+        : code_(code), states_(states), recorder_(pipeline, code, states) {}
 
     Step* find(Point point) const {
         Step* step = table_[bucket(point)];
@@ -70,15 +70,15 @@ private:
     static constexpr size_t most_bytes = size_t{256} << 20;
 
     size_t bucket(Point point) const { return (point.pc / 2 + point.state * size_t{0x9e5}) & (table_.size() - 1); }
-    Step* make(CachedInstruction& next, StateId state, uint32_t answers);
+    Step* make(CachedInstruction& next, StateId state, Answers answers);
     void add_instruction(Step& step, const PipelineState& state);
     void add_code(ir::Ops program);
     Step* keep(Step step, const Cost& cost);
     void insert(Step& step);
 
-    const Pipeline& pipeline_;
     CodeCache& code_;
     StateTable& states_;
+    CycleRecorder recorder_;
     std::vector<Step*> table_ = std::vector<Step*>(64);
     size_t size_ = 0;
     Arena arena_;

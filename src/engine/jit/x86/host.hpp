@@ -21,7 +21,7 @@ inline constexpr Gp scratch = reg::rax;     // never holds a value from one micr
 inline constexpr Gp memory_base = reg::rbx; // Memory::host()
 inline constexpr Gp budget = reg::r15;      // the cycles that may still pass
 // Stall counts are the 32-bit lanes of xmm0 and up, where adding to them takes nothing from the integer units.
-constexpr size_t stall_vectors = (counter_count + 3) / 4;
+constexpr size_t stall_vectors = Cost::lanes / 4;
 
 // rdx comes last: no convention reaches it, since division, wide products and indirect jumps need it.
 inline constexpr std::array<Gp, 12> allocatable{reg::rsi, reg::rdi, reg::rbp, reg::rcx, reg::r8,  reg::r9,

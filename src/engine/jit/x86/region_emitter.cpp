@@ -4,6 +4,8 @@
 #include "engine/jit/x86/profile_emitter.hpp"
 #include "ir/simplify.hpp"
 
+#include <cstring>
+#include <deque>
 #include <map>
 
 namespace pzsim::jit::x86 {
@@ -32,11 +34,16 @@ class RegionEmitter {
 public:
     RegionEmitter(Assembler& assembler, Runtime& runtime, const Region& region)
         : a_(assembler), runtime_(runtime), blocks_(region.blocks), ways_in_(blocks_.size(), none) {
+        size_t exits = 0;
+        size_t checks = 0;
         for (const Block& block : blocks_) {
             starts_.push_back(a_.newLabel());
-            budget_exits_.push_back({Exit::BackOut, block.start, {}});
             out_of_budget_.push_back(block.checks_budget ? a_.newLabel() : Label{});
+            exits += block.exits.size() - block.checks.size();
+            checks += block.checks.size();
         }
+        passages_.reserve(exits);
+        slow_checks_.reserve(checks);
     }
 
     std::vector<Entrance> emit() {
@@ -71,26 +78,27 @@ private:
         if (block.checks_budget && block.loop != none) a_.align(asmjit::AlignMode::kCode, 16);
         a_.bind(starts_[index]);
 
-        const LoweredBlock lowered = lower(block, runtime_.is_big_endian);
-        RegisterAllocator registers{a_, lowered, block.convention};
-        OpEmitter ops{a_, lowered, registers};
+        lowerer_.lower(block);
+        registers_.begin(*block.convention);
+        const LoweredBlock& lowered = lowerer_.result();
+        OpEmitter ops{a_, lowered, registers_};
         if (block.checks_budget) {
-            passages_.push_back(passage(block, budget_exits_[index], registers));
+            passages_.push_back(passage(block, budget_exits_.emplace_back(Exit{Exit::BackOut, block.start, {}})));
             passages_.back().label = out_of_budget_[index];
         }
         for (size_t n = 0; n < lowered.length; ++n) {
             const MicroOp& op = lowered.ops[n];
             if (op.opcode == Opcode::Constant || op.opcode == Opcode::Read || lowered.plans[n].is_fused) continue;
-            registers.begin_op(n);
+            registers_.begin_op(n);
             if (op.opcode == Opcode::CheckRange) {
-                emit_check(block, op, registers);
+                emit_check(block, op);
             } else if (op.opcode != Opcode::JumpIf) {
                 ops.emit(n);
             } else if (n + 1 < lowered.length) {
                 const CondCode condition = ops.test(op.input[0]);
-                branch(condition, jump_passage(block, op, registers));
+                branch(condition, jump_passage(block, op));
             } else {
-                Passage last = jump_passage(block, op, registers);
+                Passage last = jump_passage(block, op);
                 emit_passage(last, int(index + 1));
             }
         }
@@ -99,27 +107,25 @@ private:
     Entrance emit_entrance(size_t index) {
         const Block& block = blocks_[index];
         const Entrance entrance{a_.here(), uint32_t(-block.owed.cycles)};
-        transfer_between(runtime_.standard, block.convention).emit(a_);
+        emit_transfer(a_, runtime_.standard, *block.convention);
         falls_through_ = false;
         go_to_block(index, Cost{} - block.owed);
         return entrance;
     }
 
-    Passage passage(const Block& block, const Exit& exit, const RegisterAllocator& registers) const {
-        const Cost carried = exit.kind == Exit::Internal ? blocks_[exit.block].owed : Cost{};
-        return {{}, &exit, registers.transfer_to(convention_after(exit)), block.owed + exit.cost - carried};
+    Passage passage(const Block& block, const Exit& exit, const std::optional<Operand>& target = {}) {
+        Passage result{{}, &exit, registers_.transfer_to(convention_after(exit), target), block.owed + exit.cost};
+        if (exit.kind == Exit::Internal) result.cost = result.cost - blocks_[exit.block].owed;
+        return result;
     }
 
     const Convention& convention_after(const Exit& exit) const {
-        return exit.kind == Exit::Internal ? blocks_[exit.block].convention : runtime_.standard;
+        return exit.kind == Exit::Internal ? *blocks_[exit.block].convention : runtime_.standard;
     }
 
-    Passage jump_passage(const Block& block, const MicroOp& jump, RegisterAllocator& registers) const {
-        const auto target = jump.input_count > 1 ? std::optional{registers.source(jump.input[1])} : std::nullopt;
-        Passage result = passage(block, block.exits[jump.immediate], registers);
-        // Not the scratch register, which the transfer needs. No convention has rdx.
-        if (target && *target != reg::rdx) result.transfer.loads.emplace_back(reg::rdx, *target);
-        return result;
+    Passage jump_passage(const Block& block, const MicroOp& jump) {
+        const auto target = jump.input_count > 1 ? std::optional{registers_.source(jump.input[1])} : std::nullopt;
+        return passage(block, block.exits[jump.immediate], target);
     }
 
     void branch(CondCode condition, Passage passage) {
@@ -132,13 +138,13 @@ private:
         passage.label = a_.newLabel();
         a_.j(condition, passage.label);
         if (target != none && ways_in_[target] == none) ways_in_[target] = int(passages_.size());
-        passages_.push_back(std::move(passage));
+        passages_.push_back(passage);
     }
 
-    void emit_check(const Block& block, const MicroOp& op, RegisterAllocator& registers) {
+    void emit_check(const Block& block, const MicroOp& op) {
         const RangeCheck& check = block.checks[op.immediate];
-        const Gp root = registers.in_register(op.input[0]);
-        SlowCheck slow{a_.newLabel(), a_.newLabel(), &check, passage(block, block.exits[check.exit], registers)};
+        const Gp root = registers_.in_register(op.input[0]);
+        SlowCheck slow{a_.newLabel(), a_.newLabel(), &check, passage(block, block.exits[check.exit])};
         if (check.is_wider_than_needed && check.expected.size() > 0) slow.back_out.reason = Departure::WideCheck;
         slow.back_out.checked = check.first_access;
         a_.lea(reg::eax, ptr(root, int32_t(check.offset - check.expected.begin)));
@@ -149,7 +155,7 @@ private:
             a_.jmp(slow.label);
         }
         a_.bind(slow.resume);
-        slow_checks_.push_back(std::move(slow));
+        slow_checks_.push_back(slow);
     }
 
     void emit_slow_check(SlowCheck& slow) {
@@ -165,8 +171,8 @@ private:
     void count(const Cost& cost, bool always) {
         for (size_t n = 0; n < stall_vectors; ++n) {
             Lanes lanes{};
-            std::copy_n(&cost.counts[4 * n], std::min<size_t>(4, counter_count - 4 * n), lanes.begin());
-            if (lanes == Lanes{}) continue;
+            std::memcpy(&lanes, &cost.counts[4 * n], sizeof lanes);
+            if ((lanes[0] | lanes[1] | lanes[2] | lanes[3]) == 0) continue;
             Label& label = vectors_[lanes];
             if (!label.isValid()) label = a_.newLabel();
             a_.paddd(asmjit::x86::xmm(uint32_t(n)), ptr(label));
@@ -249,8 +255,10 @@ private:
     Assembler& a_;
     Runtime& runtime_;
     const std::vector<Block>& blocks_;
+    Lowerer lowerer_{runtime_.is_big_endian};
+    RegisterAllocator registers_{a_, lowerer_.result()};
     std::vector<Label> starts_, out_of_budget_;
-    std::vector<Exit> budget_exits_;
+    std::deque<Exit> budget_exits_;
     std::vector<Passage> passages_;
     std::vector<Passage> uncounted_; // for the crossings of a profile that are not known yet
     std::vector<int> ways_in_;       // for each block, a passage that leads to it

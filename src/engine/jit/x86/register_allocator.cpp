@@ -5,53 +5,67 @@
 namespace pzsim::jit::x86 {
 
 void Transfer::emit(Assembler& a) const {
-    for (const auto& [target, source] : stores) a.store(target, source);
+    for (const auto& [slot, source] : stores) a.store(in_state(slot), source);
+    if (loads.empty()) return;
 
-    auto moves = loads;
+    std::array<Load, allocatable.size()> room;
+    std::span moves{room.begin(), std::ranges::copy(loads, room.begin()).out};
     const auto reads = [](const Operand& source, const Gp& host) { return source.isReg() && source.id() == host.id(); };
     while (!moves.empty()) {
-        const auto ready = std::ranges::find_if(moves, [&](const auto& move) {
-            return std::ranges::none_of(moves, [&](const auto& other) { return reads(other.second, move.first); });
+        const auto ready = std::ranges::find_if(moves, [&](const Load& move) {
+            return std::ranges::none_of(moves, [&](const Load& other) { return reads(other.source, move.target); });
         });
         if (ready != moves.end()) {
-            a.load(ready->first, ready->second);
-            moves.erase(ready);
+            a.load(ready->target, ready->source);
+            *ready = moves.front();
+            moves = moves.subspan(1);
             continue;
         }
         // Only cycles are left. The scratch register opens one.
-        const Gp blocked = moves.front().first;
+        const Gp blocked = moves.front().target;
         a.load(scratch, blocked);
-        for (auto& move : moves)
-            if (reads(move.second, blocked)) move.second = scratch;
+        for (Load& move : moves)
+            if (reads(move.source, blocked)) move.source = scratch;
     }
 }
 
-Transfer transfer_between(const Convention& from, const Convention& to) {
-    Transfer transfer;
-    for (const Pin& pin : from.pins) transfer.stores.emplace_back(in_state(pin.slot), allocatable[pin.host]);
+void emit_transfer(Assembler& a, const Convention& from, const Convention& to) {
+    if (&from == &to) return;
+    std::vector<Transfer::Store> stores;
+    std::vector<Transfer::Load> loads;
+    for (const Pin& pin : from.pins)
+        if (const Pin* kept = to.find(pin.slot); kept == nullptr || !kept->is_dirty)
+            stores.push_back({pin.slot, allocatable[pin.host]});
     for (const Pin& pin : to.pins) {
         const Pin* held = from.find(pin.slot);
-        transfer.loads.emplace_back(allocatable[pin.host],
-                                    held != nullptr ? Operand{allocatable[held->host]} : in_state(pin.slot));
+        if (held == nullptr) loads.push_back({allocatable[pin.host], in_state(pin.slot)});
+        if (held != nullptr && held->host != pin.host) loads.push_back({allocatable[pin.host], allocatable[held->host]});
     }
-    std::erase_if(transfer.loads, [](const auto& load) { return load.first == load.second; });
-    return transfer;
+    Transfer{stores, loads}.emit(a);
 }
 
-RegisterAllocator::RegisterAllocator(Assembler& assembler, const LoweredBlock& block, const Convention& convention)
-    : a_(assembler), block_(block), values_(block.ops.size()) {
+void RegisterAllocator::begin(const Convention& convention) {
+    position_ = spills_ = 0;
+    values_.assign(block_.ops.size(), {});
+    contents_.clear();
     owners_.fill(nobody);
-    for (size_t n = 0; n < block.ops.size(); ++n) {
-        const MicroOp& op = block.ops[n];
-        if (op.opcode != Opcode::Read) {
-            if (block.plans[n].hint != none) wanted_at_[block.plans[n].hint].push_back(ValueId(n));
-            continue;
+    needed_until_.fill(nobody);
+    for (std::vector<ValueId>& wanted : wanted_at_) wanted.clear();
+    for (size_t n = 0; n < block_.ops.size(); ++n) {
+        const MicroOp& op = block_.ops[n];
+        values_[n].link = block_.plans[n].first_link;
+        if (op.opcode == Opcode::Read) {
+            contents_.add(Slot::of(op), {ValueId(n), false});
+            values_[n].home = in_state(Slot::of(op));
+        } else if (block_.plans[n].hint != none) {
+            wanted_at_[block_.plans[n].hint].push_back(ValueId(n));
         }
-        const Pin* pin = convention.find(Slot::of(op));
-        const bool is_dirty = pin != nullptr && pin->is_dirty;
-        contents_.push_back({Slot::of(op), ValueId(n), is_dirty});
-        if (pin != nullptr) assign(ValueId(n), pin->host);
-        if (!is_dirty) values_[n].home = in_state(Slot::of(op));
+    }
+    for (const Pin& pin : convention.pins) {
+        Content& content = *contents_.find(pin.slot);
+        content.is_dirty = pin.is_dirty;
+        assign(content.value, pin.host);
+        if (pin.is_dirty) values_[content.value].home.reset();
     }
 }
 
@@ -59,44 +73,49 @@ bool RegisterAllocator::is_needed_after(ValueId value, size_t position) const {
     return std::max(block_.plans[value].last_use, block_.plans[value].last_exit) > position;
 }
 
-size_t RegisterAllocator::next_use(ValueId value) const {
-    const std::vector<ValueId>& uses = block_.plans[value].uses;
-    const auto next = std::ranges::lower_bound(uses, position_);
-    return next == uses.end() ? block_.length : *next;
+size_t RegisterAllocator::next_use(ValueId value) {
+    uint16_t& link = values_[value].link;
+    while (link != 0 && block_.uses[link].position < position_) link = block_.uses[link].next;
+    if (link != 0) return block_.uses[link].position;
+    return block_.plans[value].last_exit + size_t{1} == block_.length ? block_.length - 1 : block_.length;
 }
 
 void RegisterAllocator::begin_op(size_t position) {
     position_ = position;
     locked_ = 0;
-    for (size_t host = 0; host < owners_.size() && position > 0; ++host)
-        if (owners_[host] != nobody && !is_needed_after(owners_[host], position - 1)) release(uint8_t(host));
+#pragma GCC unroll 16
+    for (size_t host = 0; host < owners_.size(); ++host)
+        if (needed_until_[host] < position) release(uint8_t(host));
 }
 
 void RegisterAllocator::assign(ValueId value, uint8_t host) {
     release(host);
     owners_[host] = value;
+    needed_until_[host] = std::max(block_.plans[value].last_use, block_.plans[value].last_exit);
     values_[value].host = int8_t(host);
 }
 
 void RegisterAllocator::release(uint8_t host) {
     if (owners_[host] != nobody) values_[std::exchange(owners_[host], nobody)].host = none;
+    needed_until_[host] = nobody;
 }
 
 std::optional<uint8_t> RegisterAllocator::free_register(ValueId value, bool may_reuse_inputs) const {
     const ValuePlan& plan = block_.plans[value];
+    const auto is_reusable = [&](size_t host) { return may_reuse_inputs && needed_until_[host] <= position_; };
+    const auto is_free = [&](size_t host) {
+        return is_reusable(host) || (owners_[host] == nobody && (locked_ >> host & 1) == 0);
+    };
+    if (plan.hint != none && is_free(size_t(plan.hint))) return uint8_t(plan.hint);
+
     std::optional<uint8_t> best;
     size_t best_score = 0;
     for (size_t host = 0; host < owners_.size(); ++host) {
-        const ValueId owner = owners_[host];
-        const bool is_locked = (locked_ >> host & 1) != 0;
-        const bool is_reusable = owner != nobody && may_reuse_inputs && !is_needed_after(owner, position_);
-        if (!is_reusable && (owner != nobody || is_locked)) continue;
-        if (int(host) == plan.hint) return uint8_t(host);
-
+        if (!is_free(host)) continue;
         // First a register that no other result wants meanwhile, and then one that saves a move.
         const auto wanted = std::ranges::upper_bound(wanted_at_[host], position_);
         const bool is_in_the_way = wanted != wanted_at_[host].end() && is_needed_after(value, *wanted);
-        const size_t score = is_in_the_way ? *wanted : 2 * block_.length + (is_reusable ? 1 : 0);
+        const size_t score = is_in_the_way ? *wanted : 2 * block_.length + (is_reusable(host) ? 1 : 0);
         if (!best || score > best_score) {
             best = uint8_t(host);
             best_score = score;
@@ -129,10 +148,10 @@ uint8_t RegisterAllocator::evict() {
     }
     const ValueId value = owners_[victim];
     if (!is_saved(value)) {
-        const auto content =
-            std::ranges::find_if(contents_, [&](const Content& c) { return c.value == value && c.is_dirty; });
-        if (content != contents_.end() && block_.plans[value].last_exit >= block_.plans[value].last_use) {
-            clean(*content);
+        const auto contents = contents_.entries();
+        const auto held = std::ranges::find_if(contents, [&](const auto& entry) { return entry.value.value == value && entry.value.is_dirty; });
+        if (held != contents.end() && block_.plans[value].last_exit >= block_.plans[value].last_use) {
+            clean(held->slot, held->value);
         } else {
             values_[value].home = spill_place(spills_++);
             a_.store(*values_[value].home, allocatable[victim]);
@@ -142,10 +161,10 @@ uint8_t RegisterAllocator::evict() {
     return victim;
 }
 
-void RegisterAllocator::clean(Content& content) {
-    a_.store(in_state(content.slot), location(content.value));
+void RegisterAllocator::clean(Slot slot, Content& content) {
+    a_.store(in_state(slot), location(content.value));
     content.is_dirty = false;
-    if (!values_[content.value].home) values_[content.value].home = in_state(content.slot);
+    if (!values_[content.value].home) values_[content.value].home = in_state(slot);
 }
 
 Operand RegisterAllocator::location(ValueId value) const {
@@ -197,34 +216,33 @@ void RegisterAllocator::claim_rdx() {
 }
 
 void RegisterAllocator::write(Slot slot, ValueId value, bool store_at_once) {
-    auto content = std::ranges::find(contents_, slot, &Content::slot);
-    if (content == contents_.end()) {
-        content = contents_.insert(content, {slot, value, true});
-    } else if (const ValueId old = content->value; old != value) {
+    Content& content = contents_.add(slot, {value, true}).first;
+    if (const ValueId old = content.value; old != value) {
         // The slot's memory may be overwritten from here on, so it can't be the old value's home.
         if (values_[old].home == in_state(slot)) {
             if (is_needed_after(old, position_) && block_.ops[old].opcode != Opcode::Constant) in_register(old);
             values_[old].home.reset();
         }
-        *content = {slot, value, true};
+        content = {value, true};
     }
-    if (store_at_once && content->is_dirty) clean(*content);
+    if (store_at_once && content.is_dirty) clean(slot, content);
 }
 
-Transfer RegisterAllocator::transfer_to(const Convention& target) const {
-    Transfer transfer;
-    for (const Content& content : contents_) {
-        const Pin* pin = target.find(content.slot);
-        if (content.is_dirty && (pin == nullptr || !pin->is_dirty))
-            transfer.stores.emplace_back(in_state(content.slot), location(content.value));
-    }
+Transfer RegisterAllocator::transfer_to(const Convention& target, const std::optional<Operand>& in_rdx) {
+    stores_.clear();
+    loads_.clear();
     for (const Pin& pin : target.pins) {
-        const auto content = std::ranges::find(contents_, pin.slot, &Content::slot);
-        const bool is_held = content != contents_.end() && (content->is_dirty || values_[content->value].host != none);
-        const Operand from = is_held ? location(content->value) : in_state(pin.slot);
-        if (from != allocatable[pin.host]) transfer.loads.emplace_back(allocatable[pin.host], from);
+        Content* const content = contents_.find(pin.slot);
+        if (content != nullptr) content->stays = pin.is_dirty;
+        const int host = content == nullptr ? none : values_[content->value].host;
+        if (host == pin.host) continue;
+        const bool is_held = host != none || (content != nullptr && content->is_dirty);
+        loads_.push_back({allocatable[pin.host], is_held ? location(content->value) : in_state(pin.slot)});
     }
-    return transfer;
+    if (in_rdx && *in_rdx != reg::rdx) loads_.push_back({reg::rdx, *in_rdx});
+    for (auto& [slot, content] : contents_.entries())
+        if (!std::exchange(content.stays, false) && content.is_dirty) stores_.push_back({slot, location(content.value)});
+    return {transfers_.copy<Transfer::Store>(stores_), transfers_.copy<Transfer::Load>(loads_)};
 }
 
 } // namespace pzsim::jit::x86
