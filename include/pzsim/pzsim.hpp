@@ -92,6 +92,7 @@ public:
     std::string_view default_machine() const;
     // The bytes of code and initial data.
     size_t size() const;
+    bool has_symbol(std::string_view name) const;
     // Throws if there is none, and suggests the nearest name.
     const Symbol& symbol(std::string_view name) const;
     // The text of a machine file that has its ISA, its memory, and stubs for the registers that it seems to use.

@@ -33,6 +33,10 @@ size_t Firmware::size() const {
     return bytes;
 }
 
+bool Firmware::has_symbol(std::string_view name) const {
+    return image_->find_symbol(name) != nullptr;
+}
+
 const Symbol& Firmware::symbol(std::string_view name) const {
     return image_->symbol(name);
 }

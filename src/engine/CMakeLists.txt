@@ -4,7 +4,6 @@ add_library(pzsim_engine STATIC
   profile/call_tree.cpp
   profile/ledger.cpp
   reference/interpreter.cpp
-  reference/live_data.cpp
   reference/record_maker.cpp
   reference/reference_engine.cpp)
 target_link_libraries(pzsim_engine PUBLIC pzsim_machine)

@@ -40,7 +40,9 @@ public:
     AddressSet within(const AddressSet& other) const { return without(without(other)); }
     // Null if there is none.
     const AddressRange* first_ending_after(uint64_t address) const {
-        const auto found = std::ranges::upper_bound(ranges_, address, {}, &AddressRange::end);
+        const bool is_short = ranges_.size() <= 4;
+        auto found = is_short ? ranges_.begin() : std::ranges::upper_bound(ranges_, address, {}, &AddressRange::end);
+        while (found != ranges_.end() && found->end <= address) ++found;
         return found == ranges_.end() ? nullptr : &*found;
     }
     bool operator==(const AddressSet&) const = default;

@@ -49,9 +49,10 @@ CodeCache::Page* CodeCache::find_page(Address pc) {
 }
 
 CachedInstruction& CodeCache::add(Address pc) {
-    if (arena_.bytes() > most_bytes || 2 * dropped_count_ > decoded_count_ + tolerated_drops) {
+    if (arena_.bytes() + programs_.bytes() > most_bytes || 2 * dropped_count_ > decoded_count_ + tolerated_drops) {
         forget_all();
-        arena_.clear();
+        arena_ = {};
+        programs_ = {};
         decoded_count_ = dropped_count_ = 0;
     }
     return decode(pc);
@@ -85,14 +86,14 @@ CachedInstruction& CodeCache::decode(Address pc) {
         memory_.watch({range.begin / piece * piece, (range.end + piece - 1) / piece * piece});
     }
     Page* page = page_of(pc);
-    if (page == nullptr) page = pages_[pc / page_bytes] = &arena_.make<Page>();
+    if (page == nullptr) page = pages_[pc / page_bytes] = &programs_.make<Page>();
     ++decoded_count_;
     return *((*page)[pc % page_bytes] = &keep(decoder_.decode(spec_.instructions.word_of(bytes), pc), arena_));
 }
 
 CachedInstruction& CodeCache::forbidden(const CachedInstruction& instruction) {
     const Address pc = instruction.pc;
-    forbidden_.clear();
+    forbidden_ = {};
     if (protection_.allows(&Rights::executable, AddressRange::at(pc, instruction.length)))
         return keep(decoder_.trapping(PZ_TRAP_ILLEGAL_INSTRUCTION, instruction.word, pc), forbidden_);
     const uint64_t first_byte = protection_.allows(&Rights::executable, AddressRange::at(pc, 1))
@@ -102,12 +103,13 @@ CachedInstruction& CodeCache::forbidden(const CachedInstruction& instruction) {
 }
 
 CachedInstruction& CodeCache::keep(const ir::DecodedInstruction& decoded, Arena& arena) {
-    const auto kept = [&](ir::Ops program) { return arena.copy(program); };
+    const auto kept = [&](ir::Ops program) { return (&arena == &arena_ ? programs_ : arena).copy(program); };
     auto& result = arena.make<CachedInstruction>(decoded);
     if (result.writes.contains(spec_.core().stack_pointer)) {
         const uint8_t* before = memory_.find(AddressRange::at(result.pc - 4, 4));
         result.stack_guard = kept(
             stack_guard(spec_.instructions, result, before != nullptr ? spec_.instructions.word_of({before, 4}) : 0));
+        result.moves_stack = !result.stack_guard.empty();
     }
     const bool may_be_misaligned = spec_.pipeline.config().data_port.misaligned == DataPortConfig::Misaligned::Trap &&
                                    std::ranges::any_of(decoded.program, ir::is_memory_access, &ir::MicroOp::opcode);

@@ -13,19 +13,21 @@
 namespace pzsim {
 
 struct CachedInstruction : ir::DecodedInstruction {
-    InstructionTiming timing{};
-    ir::Ops stack_guard{};
-    std::span<const ir::ByteOp> bytecode{};
+    // What each execution needs comes first, since much code does not fit the host's caches.
     bool probed = false;
     bool spins = false;           // it jumps to itself and changes nothing; see only_spins()
-    bool needs_reference = false; // translated code leaves it to the reference engine
+    bool needs_reference = false; // translated code leaves it to the interpreter
+    bool moves_stack = false;     // it has a stack guard
     bool has_dependants = false;  // in what an engine has worked out from it
     uint8_t translations = 0;     // the regions that hold it
-
-    // What the reference engine saw it do, as a guide for the JIT.
+    // What the lower tiers saw it do, as a guide for the JIT.
     uint32_t executions = 0;
     uint32_t jumps = 0;
     Address last_access = 0;
+    std::span<const ir::ByteOp> bytecode{};
+    InstructionTiming timing{};
+
+    ir::Ops stack_guard{};
     // How often the pipeline model got no and yes while this was the next to execute.
     std::array<std::array<uint8_t, 2>, size_t(Question::End)> answers{};
 
@@ -116,6 +118,7 @@ private:
     ir::Decoder decoder_{spec_.instructions};
     ir::BytecodeCompiler compiler_;
     Arena arena_;     // it keeps dropped instructions too, since one may still be executing
+    Arena programs_;  // apart from them, since executing seldom needs these
     Arena forbidden_; // the last of them
     std::unordered_map<Address, Page*> pages_;
     std::array<RecentPage, 512> recent_{};

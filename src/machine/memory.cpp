@@ -8,7 +8,7 @@ bool Memory::borrow(Loan loan) {
     loan.is_direct = loan.is_writable && mapping_.alias(offset, loan.bytes, loan.range.size());
     if (loan.is_direct) ram_.insert(loan.range);
     loans_.push_back(loan);
-    ++watch_version_;
+    note_change();
     return loan.is_direct;
 }
 
@@ -18,6 +18,11 @@ void Memory::remove(AddressRange range) {
         if (goes(loan) && loan.is_direct) mapping_.renew(header_bytes + loan.range.begin, loan.range.size());
     std::erase_if(loans_, goes);
     ram_ = ram_.without(AddressSet{range});
+    note_change();
+}
+
+void Memory::note_change() {
+    unwatched_ram_ = ram_.without(watched_);
     ++watch_version_;
 }
 

@@ -31,6 +31,7 @@ public:
     void add_ram(AddressRange range) {
         mapping_.open(header_bytes + range.begin, range.size(), Mapping::Access::ReadWrite);
         ram_.insert(range);
+        note_change();
     }
     // What lies at host()[A]: the machine's own RAM, and the loans that are direct.
     const AddressSet& ram() const { return ram_; }
@@ -71,9 +72,10 @@ public:
     // Stores to watched RAM are never made by translated code, so the machine sees each one.
     void watch(AddressRange range) {
         watched_.insert(range);
-        ++watch_version_;
+        note_change();
     }
     const AddressSet& watched() const { return watched_; }
+    const AddressSet& unwatched_ram() const { return unwatched_ram_; }
     // It also changes with ram().
     uint64_t watch_version() const { return watch_version_; }
 
@@ -116,13 +118,14 @@ private:
     uint64_t ordered(uint64_t value, unsigned bytes) const {
         return is_big_endian_ ? __builtin_bswap64(value) >> (64 - 8 * bytes) : value;
     }
+    void note_change();
     uint8_t* find_in_loans(AddressRange range, bool for_guest_store) const;
     uint8_t* state() const { return host() - ir::state_bytes; }
 
     Mapping mapping_{header_bytes + address_space_bytes};
     AddressSet ram_;
     std::vector<Loan> loans_;
-    AddressSet watched_;
+    AddressSet watched_, unwatched_ram_;
     std::optional<ShadowMemory> shadow_;
     uint64_t watch_version_ = 0;
     bool is_big_endian_;

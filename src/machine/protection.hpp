@@ -33,6 +33,7 @@ public:
 
     // Null while nothing is forbidden.
     const Rights* rights() const { return rights_.get(); }
+    uint64_t domain() const { return rights_ == nullptr ? 0 : rights_->domain; }
     bool allows(AddressSet Rights::*right, AddressRange range) const {
         return rights_ == nullptr || (*rights_.*right).contains(range);
     }

@@ -84,6 +84,14 @@ public:
     // The guest's own accesses. They fail where there is neither RAM nor a device, and where `protection` forbids them.
     std::optional<uint64_t> load(Address address, unsigned bytes);
     bool store(Address address, unsigned bytes, uint64_t value);
+    // Whether such an access would do no more than use Memory::host().
+    bool is_plain_load(AddressRange range) const {
+        return protection.rights() == nullptr && memory.ram().contains(range);
+    }
+    bool is_plain_store(AddressRange range) const {
+        return protection.rights() == nullptr && memory.unwatched_ram().contains(range) && !loop_watch_.is_watching() &&
+               !on_write;
+    }
     uint64_t service(pz_service which, std::span<const uint64_t, 4> arguments);
 
     // The host's accesses, to ranges that are RAM.

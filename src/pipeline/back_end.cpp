@@ -99,7 +99,7 @@ Stall BackEnd::other_hazard(const PipelineState& state, const InstructionTiming&
 }
 
 bool BackEnd::holds_decode(const PipelineState& state) const {
-    return std::ranges::any_of(state.latches, &Latch::holds_decode);
+    return state.active != 0 && std::ranges::any_of(state.latches, &Latch::holds_decode);
 }
 
 void BackEnd::end_cycle(PipelineState& state, const BackCycle& cycle) const {

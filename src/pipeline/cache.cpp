@@ -27,7 +27,8 @@ bool Cache::hits(Word address, bool dirties) const {
     const Word wanted = entry_for(address, false);
     const auto matches = [&](Word entry) { return equal(config_.writes_back ? entry | dirty_bit : entry, wanted); };
 
-    std::array<Word, max_cache_ways> entries{data_.read(table_, set)};
+    std::array<Word, max_cache_ways> entries;
+    entries[0] = data_.read(table_, set);
     if (decide(matches(entries[0]), config_.ways == 1 ? hit : Question::NewestWay)) {
         if (dirties) data_.write(table_, set, entry_for(address, true));
         return true;
@@ -64,7 +65,7 @@ Word Cache::random_way() const {
     return next >> 28 & (config_.ways - 1);
 }
 
-bool Cache::fill(Word address, bool dirties) const {
+[[gnu::noinline]] bool Cache::fill(Word address, bool dirties) const {
     const Word set = set_of(address);
     const bool is_random = config_.replacement == Replacement::Random && config_.ways > 1;
     const Word oldest = is_random ? set + random_way() : set + (config_.ways - 1);
@@ -76,7 +77,7 @@ bool Cache::fill(Word address, bool dirties) const {
     return evicts_dirty;
 }
 
-void Cache::clear() const {
+[[gnu::noinline]] void Cache::clear() const {
     for (unsigned line = 0; line < config_.sets * config_.ways; ++line)
         data_.write(table_, data_.constant(line), data_.constant(0));
 }

@@ -124,8 +124,7 @@ void CachedFetch::stop_behind(unsigned stage) {
 
 void CachedFetch::advance(Stall fetched) {
     const Guess guess = std::exchange(fetch_.decode_guess, no_guess);
-    std::shift_right(fetch_.latches.begin(), fetch_.latches.begin() + config_.execute_stage + 1, 1);
-    fetch_.latches[0] = fetched;
+    for (unsigned stage = 0; stage <= config_.execute_stage; ++stage) std::swap(fetched, fetch_.latches[stage]);
     fetch_.is_looked_up = false;
     if (config_.decode_lead() > 0) {
         fetch_.execute_pc = decoding_ != nullptr ? decoding_->pc : 0;

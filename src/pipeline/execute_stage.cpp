@@ -21,7 +21,7 @@ Word leading_zeros(Word value) {
     return combine(ir::Opcode::CountLeadingZeros, value, value);
 }
 
-unsigned cycles_for(OperandCycles rule, Word operand) {
+[[gnu::noinline]] unsigned cycles_for(OperandCycles rule, Word operand) {
     switch (rule) {
     case OperandCycles::None: return 0;
     case OperandCycles::LeadingZeros: return decide_number(leading_zeros(operand), 32);

@@ -5,6 +5,7 @@
 // answer. Within one cycle, nothing may read a table entry after writing it.
 #pragma once
 
+#include "ir/evaluate.hpp"
 #include "pipeline/instruction_timing.hpp"
 
 namespace pzsim {
@@ -59,8 +60,11 @@ struct Word {
 
 class RunTimeData {
 public:
-    virtual Word constant(uint32_t number) = 0;
-    virtual Word compute(ir::Opcode opcode, Word a, Word b, Word c) = 0;
+    Word constant(uint32_t number) { return {this, records_ ? record_op(ir::Opcode::Constant, number, 0, 0) : number}; }
+    Word compute(ir::Opcode opcode, Word a, Word b, Word c) {
+        return {this, records_ ? record_op(opcode, a.handle, b.handle, c.handle)
+                               : uint32_t(ir::evaluate_as<uint32_t>(opcode, a.handle, b.handle, c.handle))};
+    }
     // A value of the instruction's `sources`, from the registers as they are now.
     virtual Word operand(const InstructionTiming& instruction, ir::ValueId value) = 0;
     virtual Word read_register(uint32_t offset) = 0;
@@ -73,7 +77,14 @@ public:
     virtual const InstructionTiming& peek(uint32_t pc) = 0;
 
 protected:
+    explicit RunTimeData(bool records = false) : records_(records) {}
     ~RunTimeData() = default;
+
+private:
+    // Where a Word is not a number, this gives the handle of a computation, or of the constant `a`.
+    virtual uint32_t record_op(ir::Opcode /*opcode*/, uint32_t /*a*/, uint32_t /*b*/, uint32_t /*c*/) { return 0; }
+
+    bool records_;
 };
 
 template <class Right>

@@ -2,27 +2,19 @@
 
 #include <sys/mman.h>
 
+#include <algorithm>
+
 namespace pzsim {
-namespace {
 
-constexpr size_t large_page = 2 << 20;
-
-bool is_large(size_t bytes) {
-    return bytes >= large_page / 2;
-}
-
-} // namespace
-
-void* Arena::LargePages::do_allocate(size_t bytes, size_t alignment) {
-    if (!is_large(bytes)) return operator new(bytes, std::align_val_t{alignment});
-    bytes = (bytes + large_page - 1) / large_page * large_page;
-    void* const memory = operator new(bytes, std::align_val_t{large_page});
-    madvise(memory, bytes, MADV_HUGEPAGE); // nothing changes if the host declines
-    return memory;
-}
-
-void Arena::LargePages::do_deallocate(void* memory, size_t bytes, size_t alignment) {
-    operator delete(memory, std::align_val_t{is_large(bytes) ? large_page : alignment});
+void Arena::grow(size_t least_bytes) {
+    constexpr size_t smallest_chunk = 4 << 10;
+    constexpr size_t largest_chunk = 256 << 10;
+    constexpr int populate = 23; // MADV_POPULATE_WRITE, which older headers lack
+    const size_t size = std::max(least_bytes, std::clamp(bytes_, smallest_chunk, largest_chunk));
+    rest_ = {chunks_.emplace_back(std::make_unique_for_overwrite<std::byte[]>(size)).get(), size};
+    bytes_ += size;
+    // One call is several times as quick as a fault for each page. Nothing changes if the host declines.
+    if (size >= largest_chunk) madvise(rest_.data() - uintptr_t(rest_.data()) % smallest_chunk, size, populate);
 }
 
 } // namespace pzsim

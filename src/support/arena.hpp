@@ -1,47 +1,43 @@
 // Memory for many small objects that all end together, without their destructors.
 #pragma once
 
+#include <cstdint>
 #include <memory>
-#include <memory_resource>
 #include <span>
+#include <utility>
+#include <vector>
 
 namespace pzsim {
 
 class Arena {
 public:
-    void* allocate(size_t bytes, size_t alignment) {
-        used_ += bytes;
-        return memory_.allocate(bytes, alignment);
+    static constexpr size_t alignment = 8;
+
+    void* allocate(size_t bytes) {
+        bytes = (bytes + alignment - 1) / alignment * alignment;
+        if (bytes > rest_.size()) grow(bytes);
+        return std::exchange(rest_, rest_.subspan(bytes)).data();
     }
     template <class Object, class... Arguments>
     Object& make(Arguments&&... arguments) {
-        static_assert(std::is_trivially_destructible_v<Object>);
-        return *new (allocate(sizeof(Object), alignof(Object))) Object{std::forward<Arguments>(arguments)...};
+        static_assert(std::is_trivially_destructible_v<Object> && alignof(Object) <= alignment);
+        return *new (allocate(sizeof(Object))) Object{std::forward<Arguments>(arguments)...};
     }
     template <class Element>
     std::span<const Element> copy(std::span<const Element> elements) {
-        if (elements.empty()) return {};
-        auto* const first = static_cast<Element*>(allocate(elements.size_bytes(), alignof(Element)));
+        static_assert(std::is_trivially_destructible_v<Element> && alignof(Element) <= alignment);
+        auto* const first = static_cast<Element*>(allocate(elements.size_bytes()));
         return {first, std::uninitialized_copy(elements.begin(), elements.end(), first)};
     }
 
-    size_t bytes() const { return used_; }
-    void clear() {
-        memory_.release();
-        used_ = 0;
-    }
+    size_t bytes() const { return bytes_; }
 
 private:
-    // With small pages, faults and misses of the TLB would be a third of the time that much code takes.
-    class LargePages final : public std::pmr::memory_resource {
-        void* do_allocate(size_t bytes, size_t alignment) override;
-        void do_deallocate(void* memory, size_t bytes, size_t alignment) override;
-        bool do_is_equal(const memory_resource& other) const noexcept override { return this == &other; }
-    };
+    void grow(size_t least_bytes);
 
-    LargePages pages_;
-    std::pmr::monotonic_buffer_resource memory_{&pages_};
-    size_t used_ = 0;
+    std::vector<std::unique_ptr<std::byte[]>> chunks_;
+    std::span<std::byte> rest_;
+    size_t bytes_ = 0;
 };
 
 } // namespace pzsim

@@ -14,35 +14,22 @@ namespace {
 constexpr uint32_t alignment = 16;
 
 const Symbol& contract_symbol(const Firmware& firmware, const std::string& name) {
-    try {
-        return firmware.symbol(name);
-    } catch (const Error&) {
-        throw Error{
-            fmt::format("the firmware has no symbol '{}'; include <pzsim/kernel.h>, define PZ_KERNEL(pz_kernel) "
+    if (firmware.has_symbol(name)) return firmware.symbol(name);
+    throw Error{fmt::format("the firmware has no symbol '{}'; include <pzsim/kernel.h>, define PZ_KERNEL(pz_kernel) "
                         "and each PZ_INPUT and PZ_OUTPUT, and build it with 'pzsim cc'",
                         name)};
-    }
-}
-
-bool has_symbol(const Firmware& firmware, const std::string& name) {
-    try {
-        firmware.symbol(name);
-        return true;
-    } catch (const Error&) {
-        return false;
-    }
 }
 
 // Turns an operand from the host's form into the guest's, or back.
 Bytes in_other_order(Operand operand, const Firmware& firmware) {
-    if (!operand.holds_words || !has_symbol(firmware, "pz_kernel_is_big_endian")) return operand.bytes;
+    if (!operand.holds_words || !firmware.has_symbol("pz_kernel_is_big_endian")) return operand.bytes;
     for (auto word = operand.bytes.begin(); operand.bytes.end() - word >= 4; word += 4) std::reverse(word, word + 4);
     return operand.bytes;
 }
 
 uint64_t device_cycles(const Machine& machine, const Firmware& firmware) {
     Operand word{.name = "pz_kernel_device_cycles", .bytes = Bytes(4), .holds_words = true};
-    if (!has_symbol(firmware, word.name)) return 0;
+    if (!firmware.has_symbol(word.name)) return 0;
     machine.read_memory(firmware.symbol(word.name).address, word.bytes);
     return stored_numbers(in_other_order(word, firmware), 4).front().get_ui();
 }

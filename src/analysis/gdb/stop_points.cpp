@@ -1,6 +1,6 @@
 #include "analysis/gdb/stop_points.hpp"
 
-#include "machine/present_value.hpp"
+#include "machine/present_data.hpp"
 
 #include <bit>
 

@@ -1,6 +1,6 @@
 // A line for each instruction that retires, as Spike's --log-commits writes it.
 #include "analysis/trace/writers.hpp"
-#include "machine/present_value.hpp"
+#include "machine/present_data.hpp"
 
 #include <pzsim/core_debugging.hpp>
 

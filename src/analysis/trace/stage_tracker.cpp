@@ -3,38 +3,13 @@
 // the bubbles after a jump are the instructions that were fetched behind it.
 #include "analysis/trace/stage_tracker.hpp"
 
-#include "machine/present_value.hpp"
+#include "machine/present_data.hpp"
 
 namespace pzsim {
 namespace {
 
 using Fate = Passage::Fate;
 static_assert(Passage{}.entered.size() == max_stages + 1);
-
-// Answers the model as the engine will, but leaves tables and counts alone.
-class Rehearsal final : public RunTimeData {
-public:
-    explicit Rehearsal(System& system) : system_(system) {}
-
-    Word constant(uint32_t number) override { return {this, number}; }
-    Word compute(ir::Opcode opcode, Word a, Word b, Word c) override {
-        return constant(uint32_t(ir::evaluate_as<uint32_t>(opcode, a.handle, b.handle, c.handle)));
-    }
-    Word operand(const InstructionTiming& instruction, ir::ValueId value) override {
-        return constant(uint32_t(present_value(system_, instruction.sources, value)));
-    }
-    Word read_register(uint32_t offset) override { return constant(uint32_t(system_.memory.read_state(offset, 32))); }
-    Word read(Table table, Word index) override {
-        return constant(system_.memory.tables()[uint32_t(table) + index.handle]);
-    }
-    void write(Table, Word, Word) override {}
-    bool decide(Word bit, Question) override { return bit.handle != 0; }
-    void count(Event) override {}
-    const InstructionTiming& peek(uint32_t pc) override { return system_.code.peek(pc).timing; }
-
-private:
-    System& system_;
-};
 
 } // namespace
 
@@ -74,7 +49,7 @@ void StageTracker::before_cycle() {
     PipelineState state = before_.pipeline;
     plan_.back = pipeline_.back_end().begin_cycle(state);
     state = before_.pipeline;
-    Rehearsal data{system_};
+    PresentData data{system_};
     plan_.cause = pipeline_.step(state, next, data, &plan_.movement);
     plan_.has_started = state.has_started;
     plan_.guess = state.guess;

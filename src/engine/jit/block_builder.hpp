@@ -9,7 +9,7 @@
 namespace pzsim::jit {
 
 // `exact` lists the instructions whose shared range checks have failed too often. A block ends after about `spacing`
-// cycles.
+// cycles, and with 0 after each node.
 Region build_blocks(Graph graph, PlainMemory& memory, const std::unordered_set<Address>& exact, int32_t spacing);
 
 } // namespace pzsim::jit

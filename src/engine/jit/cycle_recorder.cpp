@@ -15,11 +15,12 @@ Word CycleRecorder::add(const MicroOp& op) {
     return {this, first};
 }
 
-Word CycleRecorder::compute(Opcode opcode, Word a, Word b, Word c) {
-    MicroOp op{opcode, 32, 0, 1, {ValueId(a.handle)}};
-    if (opcode != Opcode::CountLeadingZeros) op.input[op.input_count++] = ValueId(b.handle);
-    if (opcode == Opcode::Select) op.input[op.input_count++] = ValueId(c.handle);
-    return add(op);
+uint32_t CycleRecorder::record_op(Opcode opcode, uint32_t a, uint32_t b, uint32_t c) {
+    if (opcode == Opcode::Constant) return add(ir::constant(a)).handle;
+    MicroOp op{opcode, 32, 0, 1, {ValueId(a)}};
+    if (opcode != Opcode::CountLeadingZeros) op.input[op.input_count++] = ValueId(b);
+    if (opcode == Opcode::Select) op.input[op.input_count++] = ValueId(c);
+    return add(op).handle;
 }
 
 std::optional<uint32_t> CycleRecorder::known_operand(Address pc, ValueId value) const {

@@ -49,7 +49,7 @@ struct RecordedCycle {
 class CycleRecorder final : private RunTimeData {
 public:
     CycleRecorder(const Pipeline& pipeline, CodeCache& code, StateTable& states)
-        : pipeline_(pipeline), code_(code), states_(states) {}
+        : RunTimeData(true), pipeline_(pipeline), code_(code), states_(states) {}
 
     // The result holds until the next call.
     const RecordedCycle& record(const CachedInstruction& next, StateId state, Answers answers);
@@ -63,8 +63,7 @@ private:
         uint32_t handle;
     };
 
-    Word constant(uint32_t number) override { return add(ir::constant(number)); }
-    Word compute(Opcode opcode, Word a, Word b, Word c) override;
+    uint32_t record_op(Opcode opcode, uint32_t a, uint32_t b, uint32_t c) override;
     Word operand(const InstructionTiming& instruction, ValueId value) override;
     Word read_register(uint32_t offset) override { return add({.opcode = Opcode::Read, .immediate = offset}); }
     Word read(Table table, Word index) override;

@@ -13,27 +13,20 @@ constexpr uint32_t tolerated_check_failures = 200;
 constexpr size_t surprises_per_node = 4;
 constexpr uint64_t largest_budget = 1 << 30; // the stall counts have 32 bits
 
-// The cycles around an exact stop are stepped. Where stops are frequent, closer budget tests repay their cost.
-constexpr int32_t close_spacing = 24;
-constexpr uint64_t stops_to_judge_by = 1000;
-constexpr uint64_t cycles_between_frequent_stops = 20'000;
-
-uint64_t domain_of(const Rights* rights) {
-    return rights == nullptr ? 0 : rights->domain;
-}
-
 } // namespace
 
 JitEngine::Translations::Translations(JitEngine& engine)
     : steps(engine.system_.spec.pipeline, engine.system_.code, states),
       stepper(engine.system_, engine.reference_, steps, states,
-              engine.tuning_.hot_visits / (engine.ledger() != nullptr ? 2 : 1)) {
+              engine.tuning_.hot_visits) {
     if (engine.ledger() != nullptr) counters.emplace(*engine.ledger());
 }
 
 JitEngine::JitEngine(System& system, Tuning tuning)
     : system_(system), hart_(system.hart), reference_(system), standard_(standard_convention(system.spec.instructions)),
       tuning_(tuning) {
+    if (getenv("SP")) tuning_.spacing = atoi(getenv("SP")); //TMP
+    if (getenv("HOT")) tuning_.hot_visits = atoi(getenv("HOT")); //TMP
     drop_translations();
 }
 
@@ -47,12 +40,12 @@ void JitEngine::run(uint64_t goal, uint64_t limit) {
     const profile::Ledger::Run run{ledger()};
     for (bool has_jumped = false; !system_.end && hart_.cycles < goal;) {
         if (hart_.cycles < system_.next_event && !hart_.idle && !system_.on_retirement)
-            run_warm(goal, limit, has_jumped);
+            run_hot(goal, limit, has_jumped);
         if (!system_.end && hart_.cycles < goal) has_jumped = !reference_.step(goal);
     }
 }
 
-[[gnu::always_inline]] inline void JitEngine::run_warm(uint64_t goal, uint64_t limit, bool has_jumped) {
+[[gnu::always_inline]] inline void JitEngine::run_hot(uint64_t goal, uint64_t limit, bool has_jumped) {
     if (translations_->counters && !has_jumped) return;
     drop_stale_translations();
     Stepper& stepper = translations_->stepper;
@@ -76,25 +69,25 @@ void JitEngine::run(uint64_t goal, uint64_t limit) {
 [[gnu::always_inline]] inline std::pair<Step*, bool> JitEngine::run_translated(Step& entry, uint64_t goal,
                                                                                uint64_t limit) {
     Translations& translations = *translations_;
-    if (entry.entrance.code == nullptr || hart_.cycles >= goal ||
-        domain_->watch_version != system_.memory.watch_version()) {
+    if (entry.entrance == nullptr || hart_.cycles >= goal || domain_->watch_version != system_.memory.watch_version()) {
         translations.stepper.stand_at(entry);
-        if (entry.entrance.code == nullptr) translate(entry);
-        return {};
+        if (entry.entrance != nullptr || !translate(entry, false)) return {};
+        return {&entry, entry.entrance != nullptr && translations.stepper.is_due(entry, limit)};
     }
     limit = std::min(limit, system_.next_event);
     const uint64_t instructions = hart_.instructions;
     const auto budget = int32_t(std::min(limit - hart_.cycles, largest_budget));
     Departure counted;
-    const Departure& departure =
-        translations.counters ? counted = translations.counters->run(*translations.host, entry.entrance.code, budget)
-                              : translations.host->run(entry.entrance.code, budget);
+    Departure& departure = translations.counters
+                               ? counted = translations.counters->run(*translations.host, entry.entrance, budget)
+                               : translations.host->run(entry.entrance, budget);
     translated_executions_ += hart_.instructions - instructions;
-    Step* const next = translations.stepper.move_to(departure.point);
+    Step* const next = translations.stepper.move_to(departure);
     if (translations.counters) translations.counters->arrive();
     if (departure.reason <= Departure::IndirectJump) return arrive(departure, next, goal, limit);
     if (hart_.cycles >= goal) return {};
-    if (!calls_for_new_code(departure, limit)) return {next, false};
+    if (departure.reason == Departure::Budget && next != nullptr) return go_on_checked(*next);
+    if (!calls_for_new_code(departure)) return {next, false};
     drop_translations();
     return {};
 }
@@ -104,67 +97,81 @@ std::pair<Step*, bool> JitEngine::arrive(const Departure& departure, Step* next,
     if (is_probed && system_.on_probe) system_.on_probe();
     if (next == nullptr || system_.end || system_.code.has_stale_translations()) return {};
     next->is_entry = true;
-    next->heat += Stepper::full_heat;
     // Every way to a probe leads through this engine.
-    if (const Code code = next->entrance.code; code != nullptr && !is_probed) {
+    if (const Code code = next->entrance; code != nullptr && !next->is_checked && !is_probed) {
         HostCode& host = *translations_->host;
         departure.reason == Departure::Jump ? host.link(departure.point, code) : host.add_target(departure.point, code);
     }
-    return {next, hart_.cycles < goal && translations_->stepper.is_due(*next, limit)};
+    return {next, hart_.cycles < goal && translations_->stepper.is_due(*next, limit, true)};
 }
 
-bool JitEngine::calls_for_new_code(const Departure& departure, uint64_t limit) {
+// The cycles up to an exact stop are stepped, until that has happened often enough to repay a checked copy.
+std::pair<Step*, bool> JitEngine::go_on_checked(Step& step) {
+    if (++step.failed_tests < tuning_.hot_visits || step.instruction->probed || ledger() != nullptr)
+        return {&step, false};
+    step.failed_tests = 0;
+    return {translate(step, true) ? &step : nullptr, false};
+}
+
+bool JitEngine::calls_for_new_code(const Departure& departure) {
     Translations& translations = *translations_;
     if (departure.reason == Departure::Surprise) return --translations.tolerated_surprises == 0;
-    if (departure.reason == Departure::WideCheck) {
-        if (++translations.wide_check_failures[departure.checked] < tolerated_check_failures) return false;
-        exact_.insert(departure.checked);
-        return true;
-    }
-    const bool is_near_stop = limit - hart_.cycles < longest_horizon_;
-    if (!is_near_stop || tuning_.spacing <= close_spacing || ++stops_ % stops_to_judge_by != 0) return false;
-    const uint64_t cycles = hart_.cycles - std::exchange(judged_at_, hart_.cycles);
-    if (cycles > stops_to_judge_by * cycles_between_frequent_stops) return false;
-    tuning_.spacing = close_spacing;
+    if (departure.reason != Departure::WideCheck ||
+        ++translations.wide_check_failures[departure.checked] < tolerated_check_failures)
+        return false;
+    exact_.insert(departure.checked);
     return true;
 }
 
-void JitEngine::translate(Step& entry) {
-    entry.heat = 0;
-    if (entry.kind == Step::Reference) return;
-    drop_stale_translations();
+bool JitEngine::translate(Step& entry, bool is_checked) {
+    if (entry.kind == Step::Reference || entry.instruction->needs_reference) return true;
+    if (drop_stale_translations()) return false;
     Translations& translations = *translations_;
     if (!translations.host) {
         translations.host = std::make_unique<HostCode>(system_.memory, hart_, standard_);
         translations.host->set_plain_memory(domain_->memory);
     }
-    if (translations.host->is_full(tuning_.cache_bytes) || (translations.counters && translations.counters->is_full()))
-        return drop_translations();
-    const Point point{hart_.pc, translations.states.id_of(hart_.pipeline)};
-    Graph graph = explore(system_.spec, system_.code, translations.states, point, ledger());
-    if (graph.nodes.empty()) return;
+    if (translations.host->is_full(tuning_.cache_bytes) || (translations.counters && translations.counters->is_full())) {
+        drop_translations();
+        return false;
+    }
+    Scope scope{ledger()};
+    if (is_checked) {
+        scope.has_fast_code = [&](Point point) {
+            const Step* step = translations.steps.find(point);
+            return step != nullptr && step->entrance != nullptr && !step->is_checked;
+        };
+    }
+    Graph graph = explore(system_.spec, system_.code, translations.states, entry.point, scope);
+    if (graph.nodes.empty()) return true;
     translations.tolerated_surprises += surprises_per_node * graph.nodes.size();
-    // The rest of a long run is as hot as its start.
-    for (const Point rest : graph.cut_off)
-        if (Step* step = translations.steps.find(rest)) translations.stepper.warm_up(*step);
-    Region region = build_blocks(std::move(graph), domain_->memory, exact_, tuning_.spacing);
+    const int32_t spacing = is_checked ? 0 : tuning_.spacing;
+    Region region = build_blocks(std::move(graph), domain_->memory, exact_, spacing);
+    region.is_checked = is_checked;
     choose_conventions(region, standard_);
-    plan_budget(region, tuning_.spacing);
+    plan_budget(region, spacing);
     if (translations.counters) translations.counters->add(region);
-    const std::vector<Entrance> entrances = translations.host->translate(region);
+    add_entrances(region, translations.host->translate(region));
     ++translated_regions_;
+    return true;
+}
 
+void JitEngine::add_entrances(const Region& region, const std::vector<Code>& entrances) {
     // Of two blocks at one point, the earlier leads to the other.
     for (size_t n = entrances.size(); n-- > 0;) {
-        const Point start = region.blocks[n].start;
-        Step* step =
-            entrances[n].code == nullptr ? nullptr : translations.steps.at(*system_.code.find(start.pc), start.state);
-        if (step == nullptr) continue;
+        if (entrances[n] == nullptr) continue;
+        const Block& block = region.blocks[n];
+        longest_horizon_ = std::max(longest_horizon_, uint64_t(-block.owed.cycles));
+        Step* step = translations_->steps.at(*system_.code.find(block.start.pc), block.start.state);
+        if (step == nullptr || (region.is_checked && step->entrance != nullptr)) continue;
         step->is_entry = true;
+        step->is_checked = region.is_checked;
         step->entrance = entrances[n];
-        longest_horizon_ = std::max<uint64_t>(longest_horizon_, entrances[n].horizon);
     }
-    if (!system_.code.find(point.pc)->probed) translations.host->link(point, entrances[0].code);
+    const Point entry = region.blocks[0].start;
+    if (system_.code.find(entry.pc)->probed) return;
+    HostCode& host = *translations_->host;
+    region.is_checked ? host.link_checked(entry, entrances[0]) : host.link(entry, entrances[0]);
 }
 
 void JitEngine::set_ledger(profile::Ledger* ledger) {
@@ -178,9 +185,11 @@ void JitEngine::flush_ledger() {
     if (translations_->counters) translations_->counters->flush();
 }
 
-inline void JitEngine::drop_stale_translations() {
-    if (system_.code.take_stale_translations() || translations_->steps.is_full()) drop_translations();
-    if (!is_in_domain()) choose_domain();
+inline bool JitEngine::drop_stale_translations() {
+    const bool is_stale = system_.code.take_stale_translations() || translations_->steps.is_full();
+    if (!is_stale && (is_in_domain() || choose_domain())) return false;
+    drop_translations();
+    return true;
 }
 
 void JitEngine::drop_translations() {
@@ -193,26 +202,26 @@ void JitEngine::drop_translations() {
 }
 
 inline bool JitEngine::is_in_domain() const {
-    return domain_of(system_.protection.rights()) == domain_number_ &&
+    return system_.protection.domain() == domain_number_ &&
            domain_->watch_version == system_.memory.watch_version();
 }
 
-void JitEngine::choose_domain() {
+bool JitEngine::choose_domain() {
     const Memory& memory = system_.memory;
     const Rights* rights = system_.protection.rights();
-    if (translations_->domains.size() > max_domains) return drop_translations();
-    domain_number_ = domain_of(rights);
+    if (translations_->domains.size() > max_domains) return false;
+    domain_number_ = system_.protection.domain();
     domain_ = &translations_->domains[domain_number_];
     translations_->states.set_domain(domain_number_);
 
     PlainMemory& plain = domain_->memory;
     if (std::exchange(domain_->watch_version, memory.watch_version()) != memory.watch_version()) {
-        if (!plain.assumed_writable.within(memory.watched()).ranges().empty()) return drop_translations();
+        if (!plain.assumed_writable.within(memory.watched()).ranges().empty()) return false;
         plain.readable = rights == nullptr ? memory.ram() : memory.ram().within(rights->readable);
-        plain.writable =
-            (rights == nullptr ? memory.ram() : memory.ram().within(rights->writable)).without(memory.watched());
+        plain.writable = rights == nullptr ? memory.unwatched_ram() : memory.unwatched_ram().within(rights->writable);
     }
     if (translations_->host) translations_->host->set_plain_memory(plain);
+    return true;
 }
 
 } // namespace pzsim::jit

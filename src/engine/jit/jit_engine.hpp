@@ -1,5 +1,5 @@
-// Runs hot code as host code and warm code on the Stepper. The rest is left to the reference engine: cold code, traps,
-// interrupts and host calls.
+// Runs hot code as host code, and on the Stepper where that can't. Cold code, traps and interrupts are left to the
+// reference engine.
 #pragma once
 
 #include "engine/jit/profile_counters.hpp"
@@ -10,7 +10,7 @@ namespace pzsim::jit {
 // None of these changes a result.
 struct Tuning {
     size_t cache_bytes = HostCode::most_cache_bytes; // once the host code takes so much, all of it is dropped
-    uint32_t hot_visits = 100; // translating an instruction takes about as long as stepping it this often
+    uint16_t hot_visits = 24; // translating an instruction takes about as long as interpreting it so often
     int32_t spacing = 256;     // the cycles between two tests of the budget
 };
 
@@ -20,10 +20,7 @@ public:
 
     void run(uint64_t limit) override { run(limit, limit); }
     void run_quantum(uint64_t goal) override;
-    void forget_past() override {
-        reference_.forget_past();
-        judged_at_ = hart_.cycles;
-    }
+    void forget_past() override { reference_.forget_past(); }
     void set_ledger(profile::Ledger* ledger) override;
     profile::Ledger* ledger() const override { return reference_.ledger(); }
     void flush_ledger() override;
@@ -52,18 +49,21 @@ private:
 
     // These enter translated code only before `goal`, and leave it by `limit`.
     void run(uint64_t goal, uint64_t limit);
-    void run_warm(uint64_t goal, uint64_t limit, bool has_jumped);
+    void run_hot(uint64_t goal, uint64_t limit, bool has_jumped);
     // These two give the step to go on from, or null for the reference engine, and whether it is an entry that is due.
     std::pair<Step*, bool> run_translated(Step& entry, uint64_t goal, uint64_t limit);
     std::pair<Step*, bool> arrive(const Departure& departure, Step* next, uint64_t goal, uint64_t limit);
+    std::pair<Step*, bool> go_on_checked(Step& step);
     // Whether such departures have become so common that all should be translated afresh.
-    bool calls_for_new_code(const Departure& departure, uint64_t limit);
-    // The hart stands at the entry. This may drop all steps.
-    void translate(Step& entry);
-    void drop_stale_translations();
+    bool calls_for_new_code(const Departure& departure);
+    // The hart stands at the entry. Returns false if all steps have been dropped.
+    bool translate(Step& entry, bool is_checked);
+    void add_entrances(const Region& region, const std::vector<Code>& entrances);
+    // Returns whether there were any.
+    bool drop_stale_translations();
     void drop_translations();
-    // Follows the present rights and the watched memory.
-    void choose_domain();
+    // Follows the present rights and the watched memory. Returns false if all must be dropped for that.
+    bool choose_domain();
     bool is_in_domain() const;
 
     System& system_;
@@ -77,8 +77,6 @@ private:
     uint64_t translated_regions_ = 0;
     uint64_t translated_executions_ = 0;
     uint64_t longest_horizon_ = 0; // the most cycles between two budget tests
-    uint64_t stops_ = 0;
-    uint64_t judged_at_ = 0;
     std::unordered_set<Address> exact_; // instructions whose range checks are not shared
 };
 

@@ -56,7 +56,8 @@ struct Exit {
         Internal, // to `block`
         Direct,   // to `point`, outside the region
         Indirect, // to a computed address, in the state of `point`
-        BackOut,  // to the reference engine, which runs the instruction at `point`
+        Budget,   // to the checked copy of the code at `point`
+        BackOut,  // to a lower tier, which runs the instruction at `point`
         Surprise  // the same, on a path that a later translation may follow
     };
     Kind kind;
@@ -131,6 +132,7 @@ struct Loop {
 struct Region {
     std::vector<Block> blocks;
     std::vector<Loop> loops;
+    bool is_checked = false; // a copy of other regions' code that tests the budget before each instruction
 };
 
 } // namespace pzsim::jit

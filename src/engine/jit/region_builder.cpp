@@ -30,8 +30,8 @@ Tally tally_of(const Cost& cost, Address next, Address payer) {
 
 class Explorer {
 public:
-    Explorer(const MachineSpec& spec, CodeCache& code, StateTable& states, const profile::Ledger* ledger)
-        : spec_(spec), code_(code), states_(states), ledger_(ledger), recorder_(spec.pipeline, code, states) {
+    Explorer(const MachineSpec& spec, CodeCache& code, StateTable& states, const Scope& scope)
+        : spec_(spec), code_(code), states_(states), ledger_(scope.ledger), has_fast_code_(scope.has_fast_code), recorder_(spec.pipeline, code, states) {
         graph_.nodes.reserve(usual_nodes);
         cycles_.reserve(usual_nodes);
         last_in_bucket_.fill(none);
@@ -88,8 +88,14 @@ private:
 
             if (ledger_ != nullptr && recorded.outcome == RecordedCycle::Executes && answers.empty())
                 state = without_needless_past(state);
-            edge.node = find_or_add(next, caller, state, answers, recorded, std::move(tally));
-            if (edge.node != none && waiting.cycles > 0) {
+            const bool ends_copy = is_checked() && answers.empty() && !cycles_.empty() && has_fast_code_({next.pc, state});
+            if (ends_copy) {
+                edge.kind = Exit::Direct;
+                edge.point.state = state;
+            } else {
+                edge.node = find_or_add(next, caller, state, answers, recorded, std::move(tally));
+            }
+            if ((ends_copy || edge.node != none) && waiting.cycles > 0) {
                 edge.cost.add(waiting);
                 edge.tally.add(waiting_tally);
             }
@@ -125,7 +131,7 @@ private:
         const bool executes = recorded.outcome == RecordedCycle::Executes;
         const size_t most_versions = has_answers_ ? max_versions_with_answers : max_versions;
         if ((executes && versions >= most_versions) || graph_.nodes.size() == max_nodes) return none;
-        last == none && caller == 0 ? code_.note_translation(next) : code_.note_dependence(next);
+        last == none && caller == 0 && !is_checked() ? code_.note_translation(next) : code_.note_dependence(next);
 
         const auto added = int(graph_.nodes.size());
         Node& node = graph_.nodes.emplace_back();
@@ -239,13 +245,12 @@ private:
         if (target == nullptr || target->needs_reference || target->probed || target->executions == 0) return edge;
         Address caller = cycles_[node].caller;
         if (jump != nullptr && is_call(*jump)) {
-            if (caller != 0 || ledger_ != nullptr || !is_small_leaf(*pc)) return edge;
+            if (caller != 0 || ledger_ != nullptr || is_checked() || !is_small_leaf(*pc)) return edge;
             caller = executed.pc + executed.length;
         }
-        if (jump != nullptr && caller == 0 && target->translations >= max_copies && next_at(bucket(*pc), *pc, 0) == none)
+        if (jump != nullptr && caller == 0 && !is_checked() && target->translations >= max_copies && next_at(bucket(*pc), *pc, 0) == none)
             return edge;
         enter(edge, *target, caller, edge.point.state);
-        if (edge.node == none && graph_.nodes.size() == max_nodes) graph_.cut_off.push_back(edge.point);
         return edge;
     }
 
@@ -265,12 +270,14 @@ private:
         return reached.size() <= longest_leaf;
     }
 
+    bool is_checked() const { return has_fast_code_ != nullptr; }
     bool is_call(const CachedInstruction& jump) const { return jump.writes.contains(spec_.core().return_address); }
 
     const MachineSpec& spec_;
     CodeCache& code_;
     StateTable& states_;
     const profile::Ledger* ledger_;
+    const std::function<bool(Point)>& has_fast_code_;
     CycleRecorder recorder_;
     PipelineState state_; // of the successor that is being made
     Graph graph_;
@@ -284,8 +291,8 @@ private:
 } // namespace
 
 Graph explore(const MachineSpec& spec, CodeCache& code, StateTable& states, Point entry,
-              const profile::Ledger* ledger) {
-    return Explorer{spec, code, states, ledger}.explore(entry);
+              const Scope& scope) {
+    return Explorer{spec, code, states, scope}.explore(entry);
 }
 
 } // namespace pzsim::jit

@@ -42,11 +42,16 @@ struct Graph {
     Point entry;
     Edge start; // to node 0
     std::vector<Node> nodes;
-    std::vector<Point> cut_off; // where it would go on if it had room
+};
+
+struct Scope {
+    // With a ledger, each edge has a tally, and one that may lead into another function leaves the region.
+    const profile::Ledger* ledger = nullptr;
+    // Only for a checked copy, which ends at calls and wherever this holds.
+    std::function<bool(Point)> has_fast_code{};
 };
 
 // The instruction at the entry has been decoded and does not need the reference engine.
-// With a ledger, each edge has a tally, and one that may lead into another function leaves the region.
-Graph explore(const MachineSpec& spec, CodeCache& code, StateTable& states, Point entry, const profile::Ledger* ledger);
+Graph explore(const MachineSpec& spec, CodeCache& code, StateTable& states, Point entry, const Scope& scope);
 
 } // namespace pzsim::jit

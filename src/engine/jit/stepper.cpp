@@ -3,8 +3,8 @@
 namespace pzsim::jit {
 namespace {
 
-// Making a step takes about as long as running an instruction this often on the reference engine.
-constexpr uint32_t warm_executions = 3;
+// A run that resumes within translated code soon comes to an entrance, so it should seldom make another.
+constexpr unsigned resumptions_per_visit = 64;
 
 // Only a choice needs many samples, and in much code each is a miss of the host's cache.
 void sample(Step& step, const Effects& effects) {
@@ -15,24 +15,35 @@ void sample(Step& step, const Effects& effects) {
 
 } // namespace
 
+bool Stepper::heat_up(Step& entry, bool is_from_translated_code) const {
+    if (entry.is_service) return false;
+    const bool is_new_code = entry.instruction->translations == 0 && entry.heat == 0;
+    entry.heat += is_from_translated_code ? resumptions_per_visit : 1;
+    if (!is_new_code && entry.heat < resumptions_per_visit * hot_) return false;
+    entry.heat = 1; // in case that it can't be translated
+    entry.is_checked = false;
+    entry.entrance = nullptr;
+    return true;
+}
+
 Step* Stepper::find_afresh() {
     held_ = unknown;
-    CachedInstruction* next = warm_instruction();
-    return next == nullptr || next->needs_reference ? nullptr : step_for_hart(*next);
+    CachedInstruction* next = hot_instruction();
+    return next == nullptr ? nullptr : step_for_hart(*next);
 }
 
 Step* Stepper::step_for_hart(CachedInstruction& next) {
     return steps_.at(next, held_ = states_.id_of(hart_.pipeline));
 }
 
-CachedInstruction* Stepper::warm_instruction() const {
+CachedInstruction* Stepper::hot_instruction() const {
     CachedInstruction* next = system_.code.find(hart_.pc);
-    return next != nullptr && next->executions >= warm_executions && system_.code.may_run(*next) ? next : nullptr;
+    return next != nullptr && next->executions >= hot_ && system_.code.may_run(*next) ? next : nullptr;
 }
 
 Step* Stepper::find_step(Point point) {
-    if (Step* known = steps_.find(point)) return last_ = known;
-    CachedInstruction* next = warm_instruction();
+    if (Step* known = steps_.find(point)) return known;
+    CachedInstruction* next = hot_instruction();
     return next == nullptr ? nullptr : steps_.at(*next, point.state);
 }
 
@@ -55,15 +66,15 @@ Step* Stepper::run_steps(Step* step, uint64_t goal, uint64_t limit) {
         hart.pc = step->point.pc;
         for (const Step::Count count : step->counts()) hart.counts[count.counter] += count.amount;
         if (MakesRecords && executes) reference_.begin_record(*step->instruction);
-        const Effects& effects = reference_.interpret(step->code(), step->moves_stack);
+        const Effects& effects = step->is_service ? serve(*step) : reference_.interpret(step->code(), step->moves_stack);
 
         const bool jumped = effects.jumped;
         Step* next = step->next[jumped ? 1 : 0];
         if (step->has_target && next != nullptr && next->point.pc != effects.target) {
             next = steps_.find({effects.target, next->point.state});
-            if (next != nullptr && (next->instruction->probed || !next->is_entry)) next = nullptr;
+            if (next != nullptr && (next->instruction->probed || !(next->is_entry || step->is_service))) next = nullptr;
         }
-        if (next == nullptr || effects.trap || system.end || system.code.has_stale_translations()) {
+        if (next == nullptr || effects.trap || is_upset_ || system.end || system.code.has_stale_translations()) {
             next = leave(*step, effects);
         } else {
             hart.cycles += step->kind == Step::Ask ? 0 : step->span;
@@ -78,6 +89,14 @@ Step* Stepper::run_steps(Step* step, uint64_t goal, uint64_t limit) {
     }
     stand_at(*step);
     return nullptr;
+}
+
+const Effects& Stepper::serve(const Step& step) {
+    put_state(step.after);
+    const uint64_t domain = system_.protection.domain();
+    const Effects& effects = reference_.interpret(step.code(), step.moves_stack);
+    is_upset_ = hart_.idle || system_.protection.domain() != domain;
+    return effects;
 }
 
 bool Stepper::deliver_record(Step* next) {
@@ -106,12 +125,13 @@ Step* Stepper::learn_from_reference(Step& step, const Effects& effects) {
     put_state(step.after);
     held_ = unknown;
     const bool goes_on = reference_.conclude(*step.instruction, effects);
-    if (has_trapped || system_.end || system_.code.has_stale_translations()) return nullptr;
+    if (std::exchange(is_upset_, false) || has_trapped || system_.end || system_.code.has_stale_translations()) return nullptr;
 
-    CachedInstruction* following = warm_instruction();
+    CachedInstruction* following = hot_instruction();
     Step* const next = following == nullptr ? nullptr : step_for_hart(*following);
     if (next == nullptr) return nullptr;
-    next->is_entry |= !goes_on;
+    // The return from an interrupt may go anywhere.
+    next->is_entry |= !goes_on && !(step.is_service && jumped && following->translations > 0);
     if (following->probed) return next;
     step.next[jumped ? 1 : 0] = next;
     for (size_t n = stall_count; n < counter_count; ++n)

@@ -1,4 +1,4 @@
-// Runs code that is warm but not translated: it interprets as the reference engine does, and takes the timing from
+// Runs hot code where translated code can't: it interprets as the reference engine does, and takes the timing from
 // Steps.
 #pragma once
 
@@ -9,11 +9,9 @@ namespace pzsim::jit {
 
 class Stepper {
 public:
-    Stepper(System& system, ReferenceEngine& reference, Steps& steps, StateTable& states, uint32_t hot_visits)
+    Stepper(System& system, ReferenceEngine& reference, Steps& steps, StateTable& states, uint16_t hot_visits)
         : system_(system), hart_(system.hart), reference_(reference), steps_(steps), states_(states),
-          hot_(hot_visits * full_heat) {}
-
-    static constexpr uint32_t full_heat = 16; // of one visit
+          hot_(hot_visits) {}
 
     // The step at which the hart stands, or null while that code is cold.
     Step* find() {
@@ -23,34 +21,35 @@ public:
         return last_;
     }
     // The same, once it has put the hart at the point.
-    Step* move_to(Point point) {
-        hart_.pc = point.pc;
-        put_state(point.state);
-        return last_ != nullptr && last_->point == point ? last_ : find_step(point);
+    Step* move_to(Departure& departure) {
+        hart_.pc = departure.point.pc;
+        put_state(departure.point.state);
+        if (departure.step == nullptr) departure.step = find_step(departure.point);
+        return last_ = departure.step;
     }
     // Takes at least that step if it can, and none that would pass `goal`. Returns an entry that is_due(), without
     // moving the hart there, or null if the reference engine must go on.
     Step* run(Step& first, uint64_t goal, uint64_t limit);
-    // Counts a visit to an entry. Returns whether it is hot, or has code that fits before `limit`.
-    bool is_due(Step& entry, uint64_t limit) const {
-        if (entry.entrance.code != nullptr)
-            return hart_.cycles + entry.entrance.horizon <= std::min(limit, system_.next_event);
-        // A run that resumes within translated code soon comes to an entrance, so it should seldom make another.
-        return (entry.heat += entry.instruction->translations == 0 ? full_heat : 1) >= hot_;
+    // Counts a visit to an entry. Returns whether to translate it, or to enter its code.
+    bool is_due(Step& entry, uint64_t limit, bool is_from_translated_code = false) const {
+        const bool has_code = entry.entrance != nullptr && !(entry.is_checked && is_from_translated_code);
+        if (!has_code && heat_up(entry, is_from_translated_code)) return true;
+        return entry.entrance != nullptr && hart_.cycles + least_budget <= std::min(limit, system_.next_event);
     }
-    // Leaves only a few visits to go.
-    void warm_up(Step& entry) const { entry.heat = std::max(entry.heat, hot_ - hot_ / 16); }
     void stand_at(Step& step);
 
 private:
     static constexpr StateId unknown = UINT32_MAX;
+    static constexpr uint64_t least_budget = 8; // fewer cycles are stepped sooner than translated code is entered
 
+    bool heat_up(Step& entry, bool is_from_translated_code) const;
     template <bool MakesRecords>
     Step* run_steps(Step* step, uint64_t goal, uint64_t limit);
-    CachedInstruction* warm_instruction() const;
+    CachedInstruction* hot_instruction() const;
     void put_state(StateId state) {
         if (std::exchange(held_, state) != state) states_.copy(state, hart_.pipeline);
     }
+    const Effects& serve(const Step& step);
     Step* find_afresh();
     Step* find_step(Point point);
     Step* step_for_hart(CachedInstruction& next);
@@ -65,7 +64,8 @@ private:
     ReferenceEngine& reference_;
     Steps& steps_;
     StateTable& states_;
-    uint32_t hot_;
+    uint16_t hot_;
+    bool is_upset_ = false; // by a service: the steps that were learnt may not follow
     StateId held_ = unknown; // the hart's state, from find() until the reference engine runs
     Step* last_ = nullptr;   // that the hart was left at
 };

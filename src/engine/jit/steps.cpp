@@ -35,7 +35,7 @@ Step* Steps::make(CachedInstruction& next, StateId id, Answers answers) {
     if (is_full()) return nullptr;
     ops_.clear();
     const PipelineState& before = states_[id];
-    if (next.needs_reference || (before.slot.is_open() && next.is_illegal_in_slot))
+    if (next.spins || (before.slot.is_open() && next.is_illegal_in_slot))
         return keep(step, {});
 
     RecordedCycle cycle = recorder_.record(next, id, answers);
@@ -70,7 +70,8 @@ void Steps::add_instruction(Step& step, const PipelineState& state) {
     step.has_target =
         jump != nullptr && !instruction.has_delay_slot && !ir::constant_value(program, jump->input[1]);
     step.has_choice = jump != nullptr && !ir::constant_value(program, jump->input[0]);
-    step.moves_stack = !instruction.stack_guard.empty();
+    step.is_service = instruction.needs_reference;
+    step.moves_stack = instruction.moves_stack;
     if (state.slot.jump != DelaySlot::Jump::Computed) return;
     step.has_target = true;
     add_code(ir::Program{ir::constant(0),
@@ -91,7 +92,7 @@ Step* Steps::keep(Step step, const Cost& cost) {
     step.op_count = uint16_t(ops_.size());
 
     const size_t bytes = sizeof step + step.code().size_bytes() + step.counts().size_bytes();
-    Step* const kept = new (arena_.allocate(bytes, alignof(Step))) Step{step};
+    Step* const kept = new (arena_.allocate(bytes)) Step{step};
     void* const end = std::uninitialized_copy(ops_.begin(), ops_.end(), reinterpret_cast<ir::ByteOp*>(kept + 1));
     std::uninitialized_copy_n(counts.begin(), step.count_count, static_cast<Step::Count*>(end));
     code_.note_dependence(*step.instruction);

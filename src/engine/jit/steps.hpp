@@ -20,15 +20,16 @@ struct Step {
         uint16_t counter, amount;
     };
 
-    Entrance entrance{};
     CachedInstruction* instruction = nullptr;
     Step* sibling = nullptr;                    // in the table
     Answers answers{}; // to the cycle's earlier questions
     StateId after = 0;                          // its last cycle, but before an instruction is completed
-    uint32_t heat = 0;                          // of an entry without code
+    uint16_t heat = 0; // visits that have found no code
+    uint16_t failed_tests = 0; // of the budget
     std::optional<uint16_t> cycles_to_retire{}; // of the instruction before
 
     // What each run of it needs lies together, and next to its code.
+    Code entrance = nullptr;
     std::array<Step*, 2> next{}; // without and with a jump; null until the reference engine has gone that way
     Point point;
     uint16_t span = 1; // it may begin only if so many cycles may pass
@@ -39,9 +40,11 @@ struct Step {
     uint8_t samples = 64;            // its next runs still add to what the instruction was seen to do
     std::array<uint8_t, 2> events{}; // a bit for each Event that completing it counts, without and with a jump
     bool is_entry = false;           // translated code starts here, or may once it is hot
+    bool is_checked = false;         // the entrance leads into a checked copy
     bool has_target = false;         // its code jumps to a computed address
     bool has_choice = false;         // whether its code jumps
     bool moves_stack = false;        // the instruction has a stack guard
+    bool is_service = false;         // it may change more than translated code could
 
     // Both lie right behind the step.
     std::span<const ir::ByteOp> code() const { return {reinterpret_cast<const ir::ByteOp*>(this + 1), op_count}; }

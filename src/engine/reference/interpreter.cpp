@@ -25,7 +25,7 @@ template <size_t Kind>
     } else if constexpr (form.opcode == Opcode::Write) {
         set(Kind & ByteOp::with_number ? op.immediate : Memory::read(frame + op.input[1], sizeof(Word)));
     } else if constexpr (form.opcode == Opcode::Load || form.opcode == Opcode::LoadSigned) {
-        return self.load<Word>(op, form.opcode == Opcode::LoadSigned);
+        return self.load<Word, form.opcode == Opcode::LoadSigned>(op);
     } else if constexpr (form.opcode == Opcode::Store) {
         return self.store<Word>(op);
     } else if constexpr (form.opcode == Opcode::JumpIf) {
@@ -58,15 +58,26 @@ Effects Interpreter::run_aside(ir::Ops program, std::array<uint32_t, 2> argument
     return effects_;
 }
 
-template <class Word>
-bool Interpreter::load(const ByteOp& op, bool is_signed) {
+template <class Word, bool IsSigned>
+bool Interpreter::load(const ByteOp& op) {
     const Address address = effects_.accessed = Address(Memory::read(frame_ + op.input[0], 4) + op.immediate);
+    if (record != nullptr || !system_.is_plain_load(AddressRange::at(address, op.bytes)))
+        return load_slowly<Word, IsSigned>(op, address);
+    return set_loaded<Word, IsSigned>(op, system_.memory.read_guest(frame_ + ir::frame_bytes + address, op.bytes));
+}
+
+template <class Word, bool IsSigned>
+[[gnu::noinline]] bool Interpreter::load_slowly(const ByteOp& op, Address address) {
     const std::optional<uint64_t> loaded = system_.load(address, op.bytes);
     if (!loaded) return trap(op.input.back() != 0 ? PZ_TRAP_STORE_FAULT : PZ_TRAP_LOAD_FAULT, address);
     if (record != nullptr) note_access(*record, system_.memory, address, op.bytes, *loaded, false);
+    return set_loaded<Word, IsSigned>(op, *loaded);
+}
+
+template <class Word, bool IsSigned>
+bool Interpreter::set_loaded(const ByteOp& op, uint64_t value) {
     const unsigned unused = 32 - 8U * op.bytes;
-    Memory::write(frame_ + op.result, sizeof(Word),
-                  is_signed ? uint32_t(int32_t(*loaded << unused) >> unused) : *loaded);
+    Memory::write(frame_ + op.result, sizeof(Word), IsSigned ? uint32_t(int32_t(value << unused) >> unused) : value);
     return true;
 }
 
@@ -74,12 +85,19 @@ template <class Word>
 bool Interpreter::store(const ByteOp& op) {
     const Address address = effects_.accessed = Address(Memory::read(frame_ + op.input[0], 4) + op.immediate);
     const uint64_t value = Memory::read(frame_ + op.input[1], sizeof(Word));
-    if (!system_.store(address, op.bytes, value)) return trap(PZ_TRAP_STORE_FAULT, address);
-    if (record != nullptr) note_access(*record, system_.memory, address, op.bytes, value, true);
+    if (record != nullptr || !system_.is_plain_store(AddressRange::at(address, op.bytes)))
+        return store_slowly(address, op.bytes, value);
+    system_.memory.write_guest(frame_ + ir::frame_bytes + address, op.bytes, value);
     return true;
 }
 
-bool Interpreter::handle_rare(Opcode opcode, unsigned bytes, const ByteOp& op) {
+[[gnu::noinline]] bool Interpreter::store_slowly(Address address, unsigned bytes, uint64_t value) {
+    if (!system_.store(address, bytes, value)) return trap(PZ_TRAP_STORE_FAULT, address);
+    if (record != nullptr) note_access(*record, system_.memory, address, bytes, value, true);
+    return true;
+}
+
+[[gnu::noinline]] bool Interpreter::handle_rare(Opcode opcode, unsigned bytes, const ByteOp& op) {
     const auto word = [&](size_t n) { return uint32_t(Memory::read(frame_ + op.input[n], 4)); };
     const auto input = [&](size_t n) { return Memory::read(frame_ + op.input[n], bytes); };
     const auto set = [&](uint64_t value) { Memory::write(frame_ + op.result, bytes, value); };

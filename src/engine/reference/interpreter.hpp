@@ -42,10 +42,15 @@ private:
     static bool handle(Interpreter& self, uint8_t* frame, const ir::ByteOp& op);
     static const std::array<Handler, ir::ByteOp::kinds> handlers;
 
-    template <class Word>
-    bool load(const ir::ByteOp& op, bool is_signed);
+    template <class Word, bool IsSigned>
+    bool load(const ir::ByteOp& op);
+    template <class Word, bool IsSigned>
+    bool load_slowly(const ir::ByteOp& op, Address address);
+    template <class Word, bool IsSigned>
+    bool set_loaded(const ir::ByteOp& op, uint64_t value);
     template <class Word>
     bool store(const ir::ByteOp& op);
+    bool store_slowly(Address address, unsigned bytes, uint64_t value);
     bool handle_rare(ir::Opcode opcode, unsigned bytes, const ir::ByteOp& op);
     uint64_t load_shadow(size_t plane, AddressRange range);
     void store_shadow(size_t plane, AddressRange range, uint64_t value);

@@ -13,12 +13,12 @@ ReferenceEngine::ReferenceEngine(System& system)
     interpreter_.run(interpreter_.compile(system.spec.instructions.reset_program()));
 }
 
-void ReferenceEngine::run(uint64_t limit) {
+[[gnu::flatten]] void ReferenceEngine::run(uint64_t limit) {
     const profile::Ledger::Run run{ledger_};
     while (!system_.end && hart_.cycles < limit) step(limit);
 }
 
-bool ReferenceEngine::step(uint64_t limit) {
+[[gnu::flatten]] bool ReferenceEngine::step(uint64_t limit) {
     CachedInstruction& next = system_.code.at(hart_.pc);
     data_.set_next(next);
     while (hart_.cycles < limit) {
@@ -28,7 +28,10 @@ bool ReferenceEngine::step(uint64_t limit) {
                 return false;
             }
             if (heed_host(limit)) return false;
-            if (Pipeline::can_interrupt(hart_.pipeline) && !serve_events()) return false;
+            if (Pipeline::can_interrupt(hart_.pipeline)) {
+                if (!serve_events()) return false;
+                if (hart_.cycles < system_.next_event) return true;
+            }
         }
         if (hart_.idle) {
             sleep(limit);
@@ -50,7 +53,7 @@ bool ReferenceEngine::step(uint64_t limit) {
 bool ReferenceEngine::execute(CachedInstruction& instruction) {
     if (hart_.pipeline.slot.is_open() && instruction.is_illegal_in_slot)
         return conclude(instruction, {Trap{PZ_TRAP_ILLEGAL_INSTRUCTION, instruction.word}});
-    return conclude(instruction, interpret(instruction.bytecode, !instruction.stack_guard.empty()));
+    return conclude(instruction, interpret(instruction.bytecode, instruction.moves_stack));
 }
 
 const Effects& ReferenceEngine::interpret_and_meter(std::span<const ir::ByteOp> code) {
@@ -74,12 +77,7 @@ bool ReferenceEngine::conclude(CachedInstruction& instruction, Effects effects) 
     instruction.note_execution(effects.jumped, effects.accessed);
     pipeline_.complete(hart_.pipeline, instruction.timing, effects.jumped, data_);
     if (system_.on_retirement) system_.on_retirement({instruction.pc, system_.cycles_at_retirement() - 1});
-    if (system_.code.only_spins(instruction) && !system_.expects_event()) {
-        system_.host.may_act
-            ? system_.pause(StopReason::Idle)
-            : system_.stop(StopReason::Stuck,
-                           fmt::format("it jumps to itself with no interrupt to come; {}", how_to_end));
-    }
+    if (instruction.spins) stop_if_endless(instruction);
     if (system_.end) {
         hart_.stall(Stall::Fill, pipeline_.cycles_to_retire(hart_.pipeline));
         return false;
@@ -93,6 +91,12 @@ bool ReferenceEngine::conclude(CachedInstruction& instruction, Effects effects) 
     if (ledger_ != nullptr) ledger_->note_execution({instruction, effects.jumped, slot});
     if (system_.on_probe && system_.code.at(hart_.pc).probed) system_.on_probe();
     return goes_on && !system_.end;
+}
+
+void ReferenceEngine::stop_if_endless(const CachedInstruction& jump) {
+    if (!system_.code.only_spins(jump) || system_.expects_event()) return;
+    if (system_.host.may_act) return system_.pause(StopReason::Idle);
+    system_.stop(StopReason::Stuck, fmt::format("it jumps to itself with no interrupt to come; {}", how_to_end));
 }
 
 bool ReferenceEngine::execute_with_record(CachedInstruction& instruction) {

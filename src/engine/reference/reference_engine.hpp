@@ -32,17 +32,19 @@ public:
     void deliver_record(unsigned cycles_to_retire);
 
 private:
-    const Effects& interpret_and_meter(std::span<const ir::ByteOp> code);
+    [[gnu::noinline]] const Effects& interpret_and_meter(std::span<const ir::ByteOp> code);
     bool execute(CachedInstruction& instruction);
-    bool execute_with_record(CachedInstruction& instruction);
-    void spin(CachedInstruction& jump, uint64_t limit);
+    // The rest stay out of the loop that runs each instruction.
+    [[gnu::noinline]] void stop_if_endless(const CachedInstruction& jump);
+    [[gnu::noinline]] bool execute_with_record(CachedInstruction& instruction);
+    [[gnu::noinline]] void spin(CachedInstruction& jump, uint64_t limit);
     // Returns whether the next instruction is still to run.
-    bool serve_events();
-    void sleep(uint64_t limit);
-    void wait_for_port(uint64_t limit);
+    [[gnu::noinline]] bool serve_events();
+    [[gnu::noinline]] void sleep(uint64_t limit);
+    [[gnu::noinline]] void wait_for_port(uint64_t limit);
     // Returns whether a device has held the hart up, or the run has paused.
-    bool heed_host(uint64_t limit);
-    void take_trap(Trap trap);
+    [[gnu::noinline]] bool heed_host(uint64_t limit);
+    [[gnu::noinline]] void take_trap(Trap trap);
 
     System& system_;
     Hart& hart_;

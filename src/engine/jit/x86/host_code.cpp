@@ -97,20 +97,23 @@ bool HostCode::is_full(size_t cache_bytes) const {
            runtime.jump_states.size() + region_headroom > Context::target_count;
 }
 
-std::vector<Entrance> HostCode::translate(const Region& region) {
+std::vector<Code> HostCode::translate(const Region& region) {
     if (const auto& shadow = parts_->memory.shadow()) {
         Context& context = parts_->runtime.context;
         for (size_t n = 0; n < context.planes.size(); ++n) context.planes[n] = shadow->plane(n);
         context.counters = shadow->counters();
     }
-    std::vector<Entrance> entrances;
+    std::vector<Code> entrances;
     parts_->add([&](x86::Assembler& a) { entrances = x86::emit_region(a, parts_->runtime, region); });
     return entrances;
 }
 
 void HostCode::link(Point point, Code code) {
-    x86::Runtime::Link& link = parts_->runtime.link_to(point);
-    parts_->runtime.context.links[link.index] = link.code = code;
+    parts_->runtime.set(parts_->runtime.link_to(point, false), code);
+}
+
+void HostCode::link_checked(Point point, Code code) {
+    parts_->runtime.set(parts_->runtime.link_to(point, true), code);
 }
 
 void HostCode::add_target(Point point, Code code) {
@@ -126,8 +129,8 @@ ProfileState& HostCode::profile_state() {
     return parts_->runtime.context.profile;
 }
 
-const Departure& HostCode::run(Code code, int32_t budget) {
-    const x86::Runtime& runtime = parts_->runtime;
+Departure& HostCode::run(Code code, int32_t budget) {
+    x86::Runtime& runtime = parts_->runtime;
     Context& context = runtime.context;
     context.budget = budget;
     const auto enter = reinterpret_cast<uint32_t (*)(uint8_t*, Code)>(const_cast<uint8_t*>(runtime.routines.enter));
@@ -135,7 +138,7 @@ const Departure& HostCode::run(Code code, int32_t budget) {
 
     const auto cycles = int32_t(budget - context.budget);
     if (number != x86::Routines::missed_target) {
-        const auto& [departure, cost] = runtime.departures[number];
+        auto& [departure, cost] = runtime.departures[number];
         parts_->hart.cycles += uint64_t(cycles + cost.cycles);
         add_counts(parts_->hart, context, cycles, cost);
         return departure;

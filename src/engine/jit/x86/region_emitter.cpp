@@ -33,7 +33,7 @@ struct SlowCheck {
 class RegionEmitter {
 public:
     RegionEmitter(Assembler& assembler, Runtime& runtime, const Region& region)
-        : a_(assembler), runtime_(runtime), blocks_(region.blocks), ways_in_(blocks_.size(), none) {
+        : a_(assembler), runtime_(runtime), blocks_(region.blocks), is_checked_(region.is_checked), ways_in_(blocks_.size(), none) {
         size_t exits = 0;
         size_t checks = 0;
         for (const Block& block : blocks_) {
@@ -46,9 +46,9 @@ public:
         slow_checks_.reserve(checks);
     }
 
-    std::vector<Entrance> emit() {
-        std::vector<Entrance> entrances(blocks_.size());
-        entrances[0] = {a_.here(), uint32_t(-blocks_[0].owed.cycles)};
+    std::vector<Code> emit() {
+        std::vector<Code> entrances(blocks_.size());
+        entrances[0] = a_.here();
         a_.sub(budget, -blocks_[0].owed.cycles);
         a_.js(out_of_budget_[0]);
         for (size_t n = 0; n < blocks_.size(); ++n) emit_block(n);
@@ -83,7 +83,7 @@ private:
         const LoweredBlock& lowered = lowerer_.result();
         OpEmitter ops{a_, lowered, registers_};
         if (block.checks_budget) {
-            passages_.push_back(passage(block, budget_exits_.emplace_back(Exit{Exit::BackOut, block.start, {}})));
+            passages_.push_back(passage(block, budget_exits_.emplace_back(Exit{is_checked_ ? Exit::BackOut : Exit::Budget, block.start, {}})));
             passages_.back().label = out_of_budget_[index];
         }
         for (size_t n = 0; n < lowered.length; ++n) {
@@ -104,9 +104,9 @@ private:
         }
     }
 
-    Entrance emit_entrance(size_t index) {
+    Code emit_entrance(size_t index) {
         const Block& block = blocks_[index];
-        const Entrance entrance{a_.here(), uint32_t(-block.owed.cycles)};
+        const Code entrance = a_.here();
         emit_transfer(a_, runtime_.standard, *block.convention);
         falls_through_ = false;
         go_to_block(index, Cost{} - block.owed);
@@ -193,7 +193,8 @@ private:
             uncounted_.push_back({*unknown, &exit, {}, passage.cost});
         switch (exit.kind) {
         case Exit::Internal: return go_to_block(size_t(exit.block), passage.cost);
-        case Exit::Direct: return go_to_region(exit.point, passage.cost);
+        case Exit::Direct: return go_to_region({Departure::Jump, exit.point}, passage.cost);
+        case Exit::Budget: return go_to_region({Departure::Budget, exit.point}, passage.cost);
         case Exit::Indirect: return go_to_rdx(exit.point.state, passage.cost);
         default: leave(passage, passage.reason);
         }
@@ -223,14 +224,14 @@ private:
         a_.jmp(checks_budget ? out_of_budget_[target] : starts_[target]);
     }
 
-    void go_to_region(Point point, const Cost& cost) {
+    void go_to_region(const Departure& departure, const Cost& cost) {
         count(cost, false);
-        const Runtime::Link& link = runtime_.link_to(point);
+        const Runtime::Link& link = runtime_.link_to(departure.point, departure.reason == Departure::Budget);
         if (link.code != nullptr) {
             a_.jmp(Imm{link.code});
             return;
         }
-        a_.mov(reg::eax, runtime_.add_departure({Departure::Jump, point}, {}));
+        a_.mov(reg::eax, runtime_.add_departure(departure, {}));
         a_.jmp(in_context(offsetof(Context, links) + 8 * link.index, 8));
     }
 
@@ -255,6 +256,7 @@ private:
     Assembler& a_;
     Runtime& runtime_;
     const std::vector<Block>& blocks_;
+    bool is_checked_;
     Lowerer lowerer_{runtime_.is_big_endian};
     RegisterAllocator registers_{a_, lowerer_.result()};
     std::vector<Label> starts_, out_of_budget_;
@@ -269,7 +271,7 @@ private:
 
 } // namespace
 
-std::vector<Entrance> emit_region(Assembler& assembler, Runtime& runtime, const Region& region) {
+std::vector<Code> emit_region(Assembler& assembler, Runtime& runtime, const Region& region) {
     return RegionEmitter{assembler, runtime, region}.emit();
 }
 

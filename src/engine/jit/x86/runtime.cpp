@@ -74,8 +74,9 @@ uint32_t Runtime::add_departure(const Departure& departure, const Cost& cost) {
     return uint32_t(departures.size() - 1);
 }
 
-Runtime::Link& Runtime::link_to(Point point) {
-    const auto [entry, is_new] = links_.try_emplace(uint64_t{point.state} << 32 | point.pc, Link{links_.size()});
+Runtime::Link& Runtime::link_to(Point point, bool is_checked) {
+    const uint64_t key = uint64_t{point.state} << 33 | uint64_t{is_checked} << 32 | point.pc;
+    const auto [entry, is_new] = links_.try_emplace(key, Link{links_.size()});
     if (is_new) context.links.at(entry->second.index) = routines.leave;
     return entry->second;
 }

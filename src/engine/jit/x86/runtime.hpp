@@ -4,6 +4,7 @@
 #include "engine/jit/host_code.hpp"
 #include "engine/jit/x86/context.hpp"
 
+#include <deque>
 #include <unordered_map>
 
 namespace pzsim::jit::x86 {
@@ -33,7 +34,8 @@ public:
     ~Runtime();
 
     uint32_t add_departure(const Departure& departure, const Cost& cost);
-    Link& link_to(Point point);
+    Link& link_to(Point point, bool is_checked);
+    void set(Link& link, Code code) const { context.links[link.index] = link.code = code; }
     size_t link_count() const { return links_.size(); }
     // Indirect jumps number their pipeline states anew, so that the numbers stay small enough for an index.
     uint32_t jump_class(StateId state);
@@ -44,7 +46,7 @@ public:
     Routines routines{};
     bool is_big_endian = false; // the guest
     // With what is not yet on the counters there.
-    std::vector<std::pair<Departure, Cost>> departures;
+    std::deque<std::pair<Departure, Cost>> departures;
     std::vector<StateId> jump_states;
 
 private:
