@@ -3,6 +3,7 @@ add_library(pzsim_engine STATIC
   profile/call_stack.cpp
   profile/call_tree.cpp
   profile/ledger.cpp
+  reference/core_program.cpp
   reference/interpreter.cpp
   reference/record_maker.cpp
   reference/reference_engine.cpp)
@@ -13,6 +14,7 @@ if(PZSIM_JIT)
   target_sources(pzsim_engine PRIVATE
     jit/block_builder.cpp
     jit/budget.cpp
+    jit/call_out.cpp
     jit/conventions.cpp
     jit/cycle_recorder.cpp
     jit/jit_engine.cpp

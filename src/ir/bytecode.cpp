@@ -11,7 +11,7 @@ constexpr uint32_t state_begin = frame_bytes - state_bytes;
 
 // For an input that is not yet anywhere at the right width.
 constexpr Place spare_place(size_t input) {
-    return Place(state_begin - 8 * (input + 1));
+    return Place(place_of_number(0) - 8 * (input + 1));
 }
 
 constexpr uint8_t kind_of(Opcode opcode, unsigned bits, uint8_t flags = 0) {
@@ -90,6 +90,7 @@ Place BytecodeCompiler::operand(Ops program, const MicroOp& op, size_t input) {
     const Place place = values_[op.input[input]].place;
     const unsigned bits = input_bits(op, input);
     if (source.opcode == Opcode::Constant) {
+        if (source.immediate < kept_numbers) return place_of_number(source.immediate);
         put(spare_place(input), source.immediate, bits);
     } else if (result_bits(source) < bits) {
         code_.push_back({kind_of(Opcode::Truncate, 64), 0, spare_place(input), {place}});

@@ -12,6 +12,12 @@ namespace pzsim::ir {
 using Place = uint16_t;
 constexpr uint32_t frame_bytes = 1 << 16;
 
+// The interpreter keeps the numbers below this just before the state block, with 8 bytes each.
+constexpr uint32_t kept_numbers = 32;
+constexpr Place place_of_number(uint64_t number) {
+    return Place(frame_bytes - state_bytes - 8 * (kept_numbers - number));
+}
+
 // Here Write copies its second input to its result, and a wide Truncate extends with zeros. A Call has its callback
 // as its input. The last input of an access to a shadow is its plane, and that of a Load says whether it faults as a
 // store: an atomic update does, even where it can't read.

@@ -62,8 +62,8 @@ enum class Opcode : uint8_t {
     CheckRange,  // only in the JIT's blocks
     StoreShadow, // follows a Store to the same address
     Count,       // if input 0, adds 1 to ShadowMemory's counter `immediate`
-    // The ops from here on are for the reference engine alone.
     Service,   // the pz_service `immediate`
+    // The ops from here on are for the interpreter alone.
     CallInput, // input 0 becomes input number `immediate` of the next Call
     Call,      // the pz_callback `immediate`
     CallOutput // output number `immediate` of the last Call

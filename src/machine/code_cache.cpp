@@ -22,18 +22,30 @@ bool jumps_to_itself(const ir::DecodedInstruction& instruction) {
            std::ranges::count_if(program, ir::has_effect, &ir::MicroOp::opcode) == 1;
 }
 
-// Translated code can back out of an instruction only before its first store, and only accesses from one base
+bool is_service(const ir::MicroOp& op, std::initializer_list<pz_service> services) {
+    return op.opcode == Opcode::Service && std::ranges::count(services, pz_service(op.immediate)) > 0;
+}
+
+bool changes_mode(const ir::MicroOp& op) {
+    return is_service(op, {PZ_SERVICE_POLL_AT, PZ_SERVICE_PRIVILEGE});
+}
+
+// Translated code can back out of an instruction only before its first store or change of mode, and only accesses from one base
 // address, at short offsets, are checked together.
 bool needs_reference_engine(ir::Ops program) {
     if (program.size() > ir::max_program_ops) return true;
     std::optional<ir::ValueId> store_base;
+    bool has_changed_mode = false;
     for (const ir::MicroOp& op : program) {
-        if (op.opcode >= Opcode::Service) return true;
+        if (op.opcode >= Opcode::Service && !changes_mode(op) && !is_service(op, {PZ_SERVICE_CYCLES, PZ_SERVICE_TIME}))
+            return true;
         if (ir::is_memory_access(op.opcode) && (op.offset() < INT16_MIN || op.offset() > INT16_MAX)) return true;
         const bool may_back_out = op.opcode == Opcode::TrapIf || op.opcode == Opcode::Notice;
         if (may_back_out && (store_base || ir::constant_value(program, op.input[0]).value_or(0) != 0)) return true;
         if (store_base && ir::is_memory_access(op.opcode) && (op.opcode != Opcode::Store || op.input[0] != store_base))
             return true;
+        if (has_changed_mode && (may_back_out || ir::is_memory_access(op.opcode))) return true;
+        has_changed_mode |= changes_mode(op);
         if (op.opcode == Opcode::Store) store_base = op.input[0];
     }
     return false;
@@ -127,6 +139,7 @@ CachedInstruction& CodeCache::keep(const ir::DecodedInstruction& decoded, Arena&
         result.program = kept(program);
     }
     result.needs_reference = result.spins || needs_reference_engine(result.program);
+    result.hands_over = std::ranges::any_of(result.program, changes_mode);
     result.bytecode = arena.copy<ir::ByteOp>(compiler_.compile(result.program));
     return result;
 }

@@ -53,8 +53,14 @@ bool System::store(Address address, unsigned bytes, uint64_t value) {
     return end_access(*slot->device, true);
 }
 
+bool System::is_quiet(AddressRange range, bool is_store) const {
+    if (memory.find(range) != nullptr) return is_store ? is_plain_store(range) : is_plain_load(range);
+    const Bus::Slot* slot = bus.find(range);
+    return slot != nullptr && slot->device->is_self_contained() && !may_bring_event(*slot->device, is_store);
+}
+
 bool System::end_access(const Device& device, bool is_write) {
-    if (hart.wait_states > 0 || (awaited_lines_ != 0 && device.may_change_events(is_write))) next_event = 0;
+    if (hart.wait_states > 0 || may_bring_event(device, is_write)) next_event = 0;
     return !std::exchange(host.has_bus_error, false);
 }
 

@@ -92,6 +92,8 @@ public:
         return protection.rights() == nullptr && memory.unwatched_ram().contains(range) && !loop_watch_.is_watching() &&
                !on_write;
     }
+    // Whether it would be plain, or go to a self-contained device and bring no event.
+    bool is_quiet(AddressRange range, bool is_store) const;
     uint64_t service(pz_service which, std::span<const uint64_t, 4> arguments);
 
     // The host's accesses, to ranges that are RAM.
@@ -174,6 +176,9 @@ public:
     std::optional<Htif> htif;
 
 private:
+    bool may_bring_event(const Device& device, bool is_write) const {
+        return awaited_lines_ != 0 && device.may_change_events(is_write);
+    }
     // Returns whether it has succeeded.
     bool end_access(const Device& device, bool is_write);
     void schedule(uint64_t cycle);

@@ -1,5 +1,6 @@
 #include "engine/jit/block_builder.hpp"
 
+#include "engine/jit/call_out.hpp"
 #include "engine/jit/loops.hpp"
 #include "engine/jit/reordering.hpp"
 #include "ir/simplify.hpp"
@@ -17,7 +18,7 @@ constexpr uint32_t least_turns = 6; // that a loop must make on average to be un
 
 class BlockBuilder {
 public:
-    explicit BlockBuilder(PlainMemory& memory) : checker_(block_, optimiser_, memory) {}
+    explicit BlockBuilder(PlainMemory& memory) : memory_(memory), checker_(block_, optimiser_, memory) {}
 
     void begin(Point start) {
         block_.start = start;
@@ -69,7 +70,10 @@ public:
                 if (needs_test(op.input[0])) optimiser_.add({Opcode::JumpIf, 32, 0, 1, {op.input[0]}, back_out()});
                 optimiser_.assume_false(op.input[0]);
             } else if (ir::is_memory_access(op.opcode)) {
-                value = checker_.add_access(op, instruction.last_access, back_out);
+                value = accesses_device(instruction) ? add_device_access(op, back_out)
+                                                     : checker_.add_access(op, instruction.last_access, back_out);
+            } else if (op.opcode == Opcode::Service) {
+                value = add_call_out(op, CallOut::Service, op.immediate);
             } else {
                 value = optimiser_.add(op);
             }
@@ -109,6 +113,32 @@ public:
     }
 
 private:
+    ValueId add_call_out(const MicroOp& op, CallOut::Kind kind, uint64_t detail) {
+        const auto call = std::bit_cast<uint64_t>(CallOut{kind, uint16_t(detail), cost_.cycles});
+        return optimiser_.add({Opcode::Service, 64, 0, op.input_count, op.input, call});
+    }
+
+    // There is no backing out once the device has been accessed.
+    bool accesses_device(const CachedInstruction& instruction) const {
+        if (!memory_.quiet_devices.contains(AddressRange::at(instruction.last_access, 1))) return false;
+        const auto access = std::ranges::find_if(instruction.program, ir::is_memory_access, &MicroOp::opcode);
+        return access->bytes <= 4 &&
+               std::ranges::count(instruction.program, Opcode::LoadShadow, &MicroOp::opcode) == 0 &&
+               std::none_of(access + 1, instruction.program.end(), [](const MicroOp& op) { return op.opcode > Opcode::Write; });
+    }
+
+    ValueId add_device_access(MicroOp access, const std::function<size_t()>& back_out) {
+        const auto compute = [&](Opcode opcode, uint8_t bits, ValueId value, uint64_t number) {
+            return optimiser_.add({opcode, bits, 0, 2, {value, optimiser_.constant(number)}});
+        };
+        access.input[0] = compute(Opcode::Add, 32, access.input[0], uint32_t(access.offset()));
+        const ValueId answer = add_call_out(access, access.opcode == Opcode::Store ? CallOut::Store : CallOut::Load, access.bytes);
+        optimiser_.add({Opcode::JumpIf, 32, 0, 1, {compute(Opcode::Equal, 64, answer, refusal)}, back_out()});
+        const ValueId loaded = optimiser_.add({Opcode::Truncate, 32, 0, 1, {answer}});
+        const unsigned unused = access.opcode == Opcode::LoadSigned ? 32 - 8U * access.bytes : 0;
+        return compute(Opcode::ShiftRightSigned, 32, compute(Opcode::ShiftLeft, 32, loaded, unused), unused);
+    }
+
     // The caller tests it if so, and the block goes on only where it is false.
     bool needs_test(ValueId condition) {
         is_tested_.resize(block_.ops.size());
@@ -130,10 +160,11 @@ private:
         const size_t exit =
             add_exit({kind, edge.point, cost_ + edge.cost, edge.node, edge.count == 0, tally_ + edge.tally});
         MicroOp op{Opcode::JumpIf, 32, 0, 1, {condition}, exit};
-        if (kind == Exit::Indirect) op.input[op.input_count++] = jump_.input[1];
+        if (kind == Exit::Indirect || kind == Exit::IndirectHandover) op.input[op.input_count++] = jump_.input[1];
         optimiser_.add(op);
     }
 
+    const PlainMemory& memory_;
     Block block_{}; // its room serves each in turn
     Optimiser optimiser_{block_.ops};
     RangeChecker checker_;

@@ -5,7 +5,7 @@
 #include "engine/jit/range_checker.hpp"
 
 namespace pzsim {
-struct Hart;
+class System;
 }
 
 namespace pzsim::jit {
@@ -18,6 +18,8 @@ struct Departure {
     enum Reason : uint8_t {
         Jump,         // an instruction has passed control to `point`
         IndirectJump, // the same, and HostCode::add_target() would have kept it within translated code
+        Handover,     // an instruction that hands over has passed control to `point`
+        IndirectHandover, // becomes that in run()
         Budget,       // a test has failed, and HostCode::link_checked() would have let it go on
         Reference,    // a lower tier must take the next step
         Surprise,     // the same, on a path that a later translation may follow
@@ -36,7 +38,7 @@ public:
 
     static bool is_supported();
 
-    HostCode(Memory& memory, Hart& hart, Convention standard);
+    HostCode(System& system, Convention standard);
     ~HostCode();
 
     // If so, replace this object with a new one.

@@ -38,14 +38,16 @@ void JitEngine::run_quantum(uint64_t goal) {
 
 void JitEngine::run(uint64_t goal, uint64_t limit) {
     const profile::Ledger::Run run{ledger()};
-    for (bool has_jumped = false; !system_.end && hart_.cycles < goal;) {
-        if (hart_.cycles < system_.next_event && !hart_.idle && !system_.on_retirement)
-            run_hot(goal, limit, has_jumped);
-        if (!system_.end && hart_.cycles < goal) has_jumped = !reference_.step(goal);
+    while (!system_.end && hart_.cycles < goal) {
+        if (hart_.cycles < system_.next_event && !hart_.idle && !system_.on_retirement) run_hot(goal, limit);
+        if (system_.end || hart_.cycles >= goal) break;
+        const uint64_t instructions = hart_.instructions;
+        has_jumped_ = !reference_.step(goal) || (has_jumped_ && hart_.instructions == instructions);
     }
 }
 
-[[gnu::always_inline]] inline void JitEngine::run_hot(uint64_t goal, uint64_t limit, bool has_jumped) {
+[[gnu::always_inline]] inline void JitEngine::run_hot(uint64_t goal, uint64_t limit) {
+    const bool has_jumped = std::exchange(has_jumped_, false);
     if (translations_->counters && !has_jumped) return;
     drop_stale_translations();
     Stepper& stepper = translations_->stepper;
@@ -82,6 +84,10 @@ void JitEngine::run(uint64_t goal, uint64_t limit) {
                                ? counted = translations.counters->run(*translations.host, entry.entrance, budget)
                                : translations.host->run(entry.entrance, budget);
     translated_executions_ += hart_.instructions - instructions;
+    if (departure.reason == Departure::Handover) {
+        take_over(departure.point);
+        return {};
+    }
     Step* const next = translations.stepper.move_to(departure);
     if (translations.counters) translations.counters->arrive();
     if (departure.reason <= Departure::IndirectJump) return arrive(departure, next, goal, limit);
@@ -90,6 +96,13 @@ void JitEngine::run(uint64_t goal, uint64_t limit) {
     if (!calls_for_new_code(departure)) return {next, false};
     drop_translations();
     return {};
+}
+
+// The rights may have changed, so the steps of the present domain may not apply.
+void JitEngine::take_over(Point point) {
+    translations_->stepper.move_to(point);
+    has_jumped_ = true;
+    if (system_.on_probe && system_.code.at(point.pc).probed) system_.on_probe();
 }
 
 std::pair<Step*, bool> JitEngine::arrive(const Departure& departure, Step* next, uint64_t goal, uint64_t limit) {
@@ -124,11 +137,11 @@ bool JitEngine::calls_for_new_code(const Departure& departure) {
 }
 
 bool JitEngine::translate(Step& entry, bool is_checked) {
-    if (entry.kind == Step::Reference || entry.instruction->needs_reference) return true;
+    if (entry.kind == Step::Reference || !can_translate(*entry.instruction, ledger())) return true;
     if (drop_stale_translations()) return false;
     Translations& translations = *translations_;
     if (!translations.host) {
-        translations.host = std::make_unique<HostCode>(system_.memory, hart_, standard_);
+        translations.host = std::make_unique<HostCode>(system_, standard_);
         translations.host->set_plain_memory(domain_->memory);
     }
     if (translations.host->is_full(tuning_.cache_bytes) || (translations.counters && translations.counters->is_full())) {
@@ -217,6 +230,10 @@ bool JitEngine::choose_domain() {
     PlainMemory& plain = domain_->memory;
     if (std::exchange(domain_->watch_version, memory.watch_version()) != memory.watch_version()) {
         if (!plain.assumed_writable.within(memory.watched()).ranges().empty()) return false;
+        plain.quiet_devices = {};
+        for (const Bus::Slot& slot : system_.bus.slots())
+            if (slot.device->is_self_contained()) plain.quiet_devices.insert(slot.range);
+        plain.quiet_devices = plain.quiet_devices.without(memory.ram());
         plain.readable = rights == nullptr ? memory.ram() : memory.ram().within(rights->readable);
         plain.writable = rights == nullptr ? memory.unwatched_ram() : memory.unwatched_ram().within(rights->writable);
     }

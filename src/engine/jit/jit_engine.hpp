@@ -49,10 +49,11 @@ private:
 
     // These enter translated code only before `goal`, and leave it by `limit`.
     void run(uint64_t goal, uint64_t limit);
-    void run_hot(uint64_t goal, uint64_t limit, bool has_jumped);
+    void run_hot(uint64_t goal, uint64_t limit);
     // These two give the step to go on from, or null for the reference engine, and whether it is an entry that is due.
     std::pair<Step*, bool> run_translated(Step& entry, uint64_t goal, uint64_t limit);
     std::pair<Step*, bool> arrive(const Departure& departure, Step* next, uint64_t goal, uint64_t limit);
+    void take_over(Point point);
     std::pair<Step*, bool> go_on_checked(Step& step);
     // Whether such departures have become so common that all should be translated afresh.
     bool calls_for_new_code(const Departure& departure);
@@ -76,6 +77,7 @@ private:
     uint64_t domain_number_ = 0;
     uint64_t translated_regions_ = 0;
     uint64_t translated_executions_ = 0;
+    bool has_jumped_ = false;      // to where the hart stands, or come from where translated code ends
     uint64_t longest_horizon_ = 0; // the most cycles between two budget tests
     std::unordered_set<Address> exact_; // instructions whose range checks are not shared
 };

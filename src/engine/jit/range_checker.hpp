@@ -14,6 +14,7 @@ namespace pzsim::jit {
 struct PlainMemory {
     AddressSet readable;
     AddressSet writable;
+    AddressSet quiet_devices; // worth a call out
     AddressSet assumed_writable; // by the code translated so far
 };
 

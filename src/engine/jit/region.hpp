@@ -56,6 +56,8 @@ struct Exit {
         Internal, // to `block`
         Direct,   // to `point`, outside the region
         Indirect, // to a computed address, in the state of `point`
+        Handover, // these two are like those, but always lead to the engine
+        IndirectHandover,
         Budget,   // to the checked copy of the code at `point`
         BackOut,  // to a lower tier, which runs the instruction at `point`
         Surprise  // the same, on a path that a later translation may follow
@@ -106,7 +108,7 @@ struct Convention {
     }
 };
 
-// In a block, JumpIf takes exits[immediate], and has a second input only if that is Indirect. The last op is such a
+// In a block, JumpIf takes exits[immediate], and has a second input only if that is indirect. The last op is such a
 // jump that is always taken. CheckRange stands for checks[immediate]. A slot is Read at most once, for its value at
 // the start of the block.
 struct Block {

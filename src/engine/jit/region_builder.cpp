@@ -237,12 +237,13 @@ private:
             edge.tally.crossing = ledger_->leave(state_, {executed, jumped, slot_in(node)}, pc);
         }
         edge.point = {pc.value_or(0), states_.id_of(state_, recorded.after)};
-        if (edge.tally.crossing.kind != profile::Crossing::None) return edge;
+        if (executed.hands_over) edge.kind = pc ? Exit::Handover : Exit::IndirectHandover;
+        if (executed.hands_over || edge.tally.crossing.kind != profile::Crossing::None) return edge;
 
         const CachedInstruction* jump = leaving_jump(node, jumped);
         CachedInstruction* target = pc && count > 0 ? code_.find(*pc) : nullptr;
         if (target != nullptr && !code_.may_run(*target)) target = nullptr;
-        if (target == nullptr || target->needs_reference || target->probed || target->executions == 0) return edge;
+        if (target == nullptr || !can_translate(*target, ledger_) || target->probed || target->executions == 0) return edge;
         Address caller = cycles_[node].caller;
         if (jump != nullptr && is_call(*jump)) {
             if (caller != 0 || ledger_ != nullptr || is_checked() || !is_small_leaf(*pc)) return edge;
@@ -263,7 +264,8 @@ private:
         for (size_t n = 0; n < reached.size() && reached.size() <= longest_leaf; ++n) {
             const CachedInstruction* instruction = code_.find(reached[n]);
             if (instruction == nullptr || instruction->executions == 0) continue;
-            if (instruction->needs_reference || (instruction->jumps > 0 && is_call(*instruction))) return false;
+            if (instruction->needs_reference || instruction->hands_over) return false;
+            if (instruction->jumps > 0 && is_call(*instruction)) return false;
             if (instruction->jumps > 0 && instruction->timing.target != 0) reach(instruction->timing.target);
             if (instruction->jumps < instruction->executions) reach(instruction->pc + instruction->length);
         }

@@ -51,7 +51,11 @@ struct Scope {
     std::function<bool(Point)> has_fast_code{};
 };
 
-// The instruction at the entry has been decoded and does not need the reference engine.
+inline bool can_translate(const CachedInstruction& instruction, const profile::Ledger* ledger) {
+    return !instruction.needs_reference && !(instruction.hands_over && ledger != nullptr);
+}
+
+// The instruction at the entry has been decoded, and can be translated.
 Graph explore(const MachineSpec& spec, CodeCache& code, StateTable& states, Point entry, const Scope& scope);
 
 } // namespace pzsim::jit

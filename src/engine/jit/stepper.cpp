@@ -16,7 +16,7 @@ void sample(Step& step, const Effects& effects) {
 } // namespace
 
 bool Stepper::heat_up(Step& entry, bool is_from_translated_code) const {
-    if (entry.is_service) return false;
+    if (entry.instruction->needs_reference) return false;
     const bool is_new_code = entry.instruction->translations == 0 && entry.heat == 0;
     entry.heat += is_from_translated_code ? resumptions_per_visit : 1;
     if (!is_new_code && entry.heat < resumptions_per_visit * hot_) return false;
@@ -48,8 +48,7 @@ Step* Stepper::find_step(Point point) {
 }
 
 void Stepper::stand_at(Step& step) {
-    hart_.pc = step.point.pc;
-    put_state(step.point.state);
+    move_to(step.point);
     last_ = step.answers.empty() ? &step : nullptr;
 }
 

@@ -20,10 +20,13 @@ public:
         held_ = last_->point.state;
         return last_;
     }
-    // The same, once it has put the hart at the point.
+    void move_to(Point point) {
+        hart_.pc = point.pc;
+        put_state(point.state);
+    }
+    // Gives the step there, as find() would.
     Step* move_to(Departure& departure) {
-        hart_.pc = departure.point.pc;
-        put_state(departure.point.state);
+        move_to(departure.point);
         if (departure.step == nullptr) departure.step = find_step(departure.point);
         return last_ = departure.step;
     }

@@ -44,7 +44,7 @@ struct Step {
     bool has_target = false;         // its code jumps to a computed address
     bool has_choice = false;         // whether its code jumps
     bool moves_stack = false;        // the instruction has a stack guard
-    bool is_service = false;         // it may change more than translated code could
+    bool is_service = false;         // it may change rights, or put the hart to sleep
 
     // Both lie right behind the step.
     std::span<const ir::ByteOp> code() const { return {reinterpret_cast<const ir::ByteOp*>(this + 1), op_count}; }

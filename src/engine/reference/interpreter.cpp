@@ -10,6 +10,10 @@ using ir::Opcode;
 
 constexpr size_t mask_plane = 0; // its bits stand for those of the data
 
+Interpreter::Interpreter(System& system) : system_(system), frame_(system.memory.host() - ir::frame_bytes) {
+    for (uint32_t n = 0; n < ir::kept_numbers; ++n) Memory::write(frame_ + ir::place_of_number(n), 8, n);
+}
+
 template <size_t Kind>
 [[gnu::flatten]] bool Interpreter::handle(Interpreter& self, uint8_t* frame, const ByteOp& op) {
     using Word = std::conditional_t<(Kind & ByteOp::wide) != 0, uint64_t, uint32_t>;
@@ -37,6 +41,10 @@ template <size_t Kind>
         set(self.system_.memory.tables()[op.immediate + input(0)]);
     } else if constexpr (form.opcode == Opcode::WriteTable) {
         self.system_.memory.tables()[op.immediate + input(0)] = uint32_t(input(1));
+    } else if constexpr (form.opcode == Opcode::Argument) {
+        set(self.arguments_[op.immediate]);
+    } else if constexpr (form.opcode == Opcode::Service) {
+        set(self.system_.service(pz_service(op.immediate), std::array{input(0), input(1), input(2), input(3)}));
     } else {
         return self.handle_rare(form.opcode, sizeof(Word), op);
     }
@@ -104,16 +112,12 @@ bool Interpreter::store(const ByteOp& op) {
     const Memory& memory = system_.memory;
     const auto accessed = [&] { return AddressRange::at(Address(word(0) + op.immediate), op.bytes); };
     switch (opcode) {
-    case Opcode::Argument: set(arguments_[op.immediate]); break;
     case Opcode::LoadShadow: set(load_shadow(op.input.back(), accessed())); break;
     case Opcode::StoreShadow: store_shadow(op.input.back(), accessed(), input(1)); break;
     case Opcode::Notice:
         if (word(0) != 0) system_.on_notice(uint8_t(op.immediate), word(1), word(2));
         break;
     case Opcode::Count: memory.shadow()->counters()[op.immediate] += word(0) != 0 ? 1 : 0; break;
-    case Opcode::Service:
-        set(system_.service(pz_service(op.immediate), std::array{input(0), input(1), input(2), input(3)}));
-        break;
     case Opcode::CallInput: call_inputs_[op.immediate] = input(0); break;
     case Opcode::Call:
         call_outputs_ = {};

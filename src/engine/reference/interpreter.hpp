@@ -15,7 +15,7 @@ struct Effects {
 
 class Interpreter {
 public:
-    explicit Interpreter(System& system) : system_(system), frame_(system.memory.host() - ir::frame_bytes) {}
+    explicit Interpreter(System& system);
 
     // The results hold until the next call.
     const ir::Bytecode& compile(ir::Ops program) { return compiler_.compile(program); }

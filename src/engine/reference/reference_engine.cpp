@@ -9,7 +9,7 @@ namespace pzsim {
 
 ReferenceEngine::ReferenceEngine(System& system)
     : system_(system), hart_(system.hart), pipeline_(system.spec.pipeline), interpreter_(system), data_(system),
-      poll_(interpreter_.compile(system.spec.instructions.poll_program())) {
+      poll_(system.spec.instructions.poll_program()) {
     interpreter_.run(interpreter_.compile(system.spec.instructions.reset_program()));
 }
 
@@ -84,7 +84,7 @@ bool ReferenceEngine::conclude(CachedInstruction& instruction, Effects effects) 
     }
 
     const bool leaves = effects.jumped ? !instruction.has_delay_slot : slot.is_taken();
-    const bool goes_on = !leaves && !instruction.needs_reference;
+    const bool goes_on = !leaves && !instruction.needs_reference && !instruction.hands_over;
     hart_.pc = !leaves          ? hart_.pc + instruction.length
                : effects.jumped ? effects.target
                                 : target_after(slot, system_.memory);
@@ -141,7 +141,7 @@ void ReferenceEngine::spin(CachedInstruction& jump, uint64_t limit) {
 bool ReferenceEngine::serve_events() {
     system_.serve_events();
     if (system_.end) return false;
-    const Effects effects = interpreter_.run(poll_);
+    const Effects& effects = poll_.run(interpreter_, system_.memory);
     system_.plan_events();
     if (!effects.trap) return true;
     pipeline_.interrupt(hart_.pipeline);
@@ -165,9 +165,9 @@ void ReferenceEngine::wait_for_port(uint64_t limit) {
 
 void ReferenceEngine::take_trap(Trap trap) {
     system_.guard.note_trap(trap.kind, trap.detail);
-    ir::Bytecode& entry = trap_entries_[trap.kind];
-    if (entry.empty()) entry = interpreter_.compile(system_.spec.instructions.trap_program(trap.kind));
-    const Effects effects = interpreter_.run(entry, {hart_.pc, trap.detail});
+    std::optional<CoreProgram>& entry = trap_entries_[trap.kind];
+    if (!entry) entry.emplace(system_.spec.instructions.trap_program(trap.kind));
+    const Effects& effects = entry->run(interpreter_, system_.memory, {hart_.pc, trap.detail});
     hart_.pipeline.slot = {};
     if (!effects.jumped) return system_.stop(StopReason::Fault, describe_trap(system_, trap, hart_.pc));
 

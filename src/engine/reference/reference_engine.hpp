@@ -1,9 +1,9 @@
 // Steps the pipeline a cycle at a time, and interprets each instruction when the pipeline says that it executes.
-// It alone takes traps and interrupts, calls the host and stops on an exact cycle; the JIT hands all that to it.
+// It alone takes traps and interrupts, and stops in the middle of a stall; the JIT hands all that to it.
 #pragma once
 
 #include "engine/engine.hpp"
-#include "engine/reference/interpreter.hpp"
+#include "engine/reference/core_program.hpp"
 #include "engine/reference/live_data.hpp"
 #include "engine/reference/record_maker.hpp"
 #include "engine/reference/spin_skipper.hpp"
@@ -52,8 +52,8 @@ private:
     Interpreter interpreter_;
     LiveData data_;
     SpinSkipper spin_skipper_;
-    ir::Bytecode poll_;
-    std::array<ir::Bytecode, PZ_TRAP_COUNT> trap_entries_; // made when first needed
+    CoreProgram poll_;
+    std::array<std::optional<CoreProgram>, PZ_TRAP_COUNT> trap_entries_; // made when first needed
     RecordMaker records_{system_};
     profile::Ledger* ledger_ = nullptr;
 };

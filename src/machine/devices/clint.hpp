@@ -14,6 +14,7 @@ public:
     uint64_t read(uint32_t offset, unsigned bytes, uint64_t now) override;
     void write(uint32_t offset, unsigned bytes, uint64_t value, uint64_t now) override;
     bool may_change_events(bool is_write) const override { return is_write; }
+    bool is_self_contained() const override { return true; }
     uint32_t interrupt_lines(uint64_t now) const override;
     uint64_t next_event(uint32_t lines, uint64_t now) const override;
     void archive(const Archive& archive) override;

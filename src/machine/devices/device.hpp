@@ -20,6 +20,8 @@ public:
     virtual void write(uint32_t offset, unsigned bytes, uint64_t value, uint64_t now) = 0;
     // Whether such an access may change the interrupts that are due or to come.
     virtual bool may_change_events(bool /*is_write*/) const { return true; }
+    // Whether its accesses concern neither the host nor the run.
+    virtual bool is_self_contained() const { return false; }
     virtual uint32_t interrupt_lines(uint64_t /*now*/) const { return 0; }
     // The first cycle after `now` at which one of `lines` rises by itself, or `never`.
     virtual uint64_t next_event(uint32_t /*lines*/, uint64_t /*now*/) const { return never; }

@@ -17,6 +17,7 @@ public:
         return result;
     }
     void write(uint32_t /*offset*/, unsigned /*bytes*/, uint64_t /*value*/, uint64_t /*now*/) override {}
+    bool is_self_contained() const override { return true; }
     std::optional<std::string> why_steady(uint32_t /*offset*/, bool /*is_write*/) const override {
         return "set " + key_ +
                ".value to what it waits for, or give that register a stub of its own with "

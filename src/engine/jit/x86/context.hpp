@@ -30,6 +30,10 @@ struct Context {
     std::array<uint8_t*, ShadowMemory::plane_count> planes;
     uint64_t* counters;
     ProfileState profile;
+    // Takes `caller`, a CallOut whose cycles are those that have not been counted, and the budget.
+    uint64_t (*call_out)(void*, uint64_t, int64_t) noexcept;
+    void* caller;
+    std::array<uint64_t, 4> arguments;
     int64_t budget;
     uint64_t span; // for the slow range check
     Address jump_target;

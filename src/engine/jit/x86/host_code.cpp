@@ -1,5 +1,6 @@
 #include "engine/jit/host_code.hpp"
 
+#include "engine/jit/call_out.hpp"
 #include "engine/jit/x86/region_emitter.hpp"
 #include "machine/system.hpp"
 
@@ -50,9 +51,23 @@ void fill(Context::Windows& windows, const AddressSet& set) {
 } // namespace
 
 struct HostCode::Parts {
-    Parts(Memory& guest, Hart& counted, Convention standard)
-        : memory(guest), hart(counted),
-          runtime(*reinterpret_cast<Context*>(guest.host() - x86::context_distance), std::move(standard)) {}
+    Parts(System& machine, Convention standard)
+        : system(machine),
+          runtime(*reinterpret_cast<Context*>(memory.host() - x86::context_distance), std::move(standard)) {
+        runtime.context.caller = this;
+        runtime.context.call_out = call_out;
+    }
+
+    static uint64_t call_out(void* caller, uint64_t packed, int64_t budget) noexcept {
+        Parts& parts = *static_cast<Parts*>(caller);
+        const auto call = std::bit_cast<CallOut>(packed);
+        const Context& context = parts.runtime.context;
+        const uint64_t cycles_at_entry = parts.hart.cycles;
+        parts.hart.cycles += uint64_t(context.budget - budget + call.cycles);
+        const uint64_t result = answer(parts.system, call, context.arguments);
+        parts.hart.cycles = cycles_at_entry;
+        return result;
+    }
 
     // Pages are writable only while this runs, and not executable then.
     template <class Emit>
@@ -69,12 +84,13 @@ struct HostCode::Parts {
         used += (bytes.size() + 63) / 64 * 64;
     }
 
-    Memory& memory;
-    Hart& hart;
+    System& system;
+    Memory& memory = system.memory;
+    Hart& hart = system.hart;
     x86::Runtime runtime;
     Mapping arena{arena_bytes};
     size_t used = 0;
-    Departure missed{};
+    Departure computed{}; // the last whose address was
 };
 
 bool HostCode::is_supported() {
@@ -82,10 +98,10 @@ bool HostCode::is_supported() {
     return __builtin_cpu_supports("bmi2") != 0 && __builtin_cpu_supports("avx2") != 0;
 }
 
-HostCode::HostCode(Memory& memory, Hart& hart, Convention standard)
-    : parts_(std::make_unique<Parts>(memory, hart, std::move(standard))) {
+HostCode::HostCode(System& system, Convention standard)
+    : parts_(std::make_unique<Parts>(system, std::move(standard))) {
     x86::Runtime& runtime = parts_->runtime;
-    runtime.is_big_endian = memory.is_big_endian();
+    runtime.is_big_endian = system.memory.is_big_endian();
     parts_->add([&](x86::Assembler& a) { runtime.routines = x86::Routines::emit(a, runtime.standard); });
 }
 
@@ -141,12 +157,13 @@ Departure& HostCode::run(Code code, int32_t budget) {
         auto& [departure, cost] = runtime.departures[number];
         parts_->hart.cycles += uint64_t(cycles + cost.cycles);
         add_counts(parts_->hart, context, cycles, cost);
-        return departure;
+        if (departure.reason != Departure::IndirectHandover) return departure;
+        return parts_->computed = {Departure::Handover, {context.jump_target, departure.point.state}};
     }
     parts_->hart.cycles += uint64_t(cycles);
     add_counts(parts_->hart, context, cycles, {});
     const size_t jump_class = (context.jump_index ^ context.jump_target) / 2 % Context::target_count;
-    return parts_->missed = {Departure::IndirectJump, {context.jump_target, runtime.jump_states[jump_class]}};
+    return parts_->computed = {Departure::IndirectJump, {context.jump_target, runtime.jump_states[jump_class]}};
 }
 
 } // namespace pzsim::jit

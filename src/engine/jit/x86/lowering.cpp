@@ -88,6 +88,7 @@ void Lowerer::fuse() {
             if (plans_[value].is_fused) fuse_compared(ops_[value], last_store);
         };
         switch (op.opcode) {
+        case Opcode::Service:
         case Opcode::WriteTable:
         case Opcode::Store: last_store = n; break;
         case Opcode::Index: plans_[n].is_fused = true; break;

@@ -1,5 +1,6 @@
 #include "engine/jit/x86/region_emitter.hpp"
 
+#include "engine/jit/call_out.hpp"
 #include "engine/jit/x86/op_emitter.hpp"
 #include "engine/jit/x86/profile_emitter.hpp"
 #include "ir/simplify.hpp"
@@ -92,6 +93,8 @@ private:
             registers_.begin_op(n);
             if (op.opcode == Opcode::CheckRange) {
                 emit_check(block, op);
+            } else if (op.opcode == Opcode::Service) {
+                emit_call_out(block, op);
             } else if (op.opcode != Opcode::JumpIf) {
                 ops.emit(n);
             } else if (n + 1 < lowered.length) {
@@ -158,6 +161,17 @@ private:
         slow_checks_.push_back(slow);
     }
 
+    void emit_call_out(const Block& block, const MicroOp& op) {
+        for (size_t n = 0; n < op.input_count; ++n)
+            a_.store(in_context(offsetof(Context, arguments) + 8 * n, 8), registers_.source(op.input[n]));
+        const Gp answer = registers_.define(64);
+        auto call = std::bit_cast<CallOut>(op.immediate);
+        call.cycles += block.owed.cycles;
+        a_.mov(scratch, std::bit_cast<uint64_t>(call));
+        a_.call(Imm{runtime_.routines.call_out});
+        a_.mov(answer, scratch);
+    }
+
     void emit_slow_check(SlowCheck& slow) {
         a_.bind(slow.label);
         a_.add(reg::eax, immediate(slow.check->expected.begin));
@@ -196,6 +210,10 @@ private:
         case Exit::Direct: return go_to_region({Departure::Jump, exit.point}, passage.cost);
         case Exit::Budget: return go_to_region({Departure::Budget, exit.point}, passage.cost);
         case Exit::Indirect: return go_to_rdx(exit.point.state, passage.cost);
+        case Exit::Handover: return leave(passage, Departure::Handover);
+        case Exit::IndirectHandover:
+            a_.mov(in_context(offsetof(Context, jump_target), 4), reg::edx);
+            return leave(passage, Departure::IndirectHandover);
         default: leave(passage, passage.reason);
         }
     }

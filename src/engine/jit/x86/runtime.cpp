@@ -31,6 +31,26 @@ Code emit_range_check(Assembler& a, size_t windows_offset) {
     return start;
 }
 
+Mem stall_place(uint32_t vector) {
+    return in_context(offsetof(Context, stalls) + 16 * size_t{vector}, 16);
+}
+
+Code emit_call_out(Assembler& a) {
+    // With the return address and those that `enter` has saved, they leave the stack aligned.
+    constexpr std::array<Gp, 8> caller_saved{reg::rcx, reg::rdx, reg::rsi, reg::rdi, reg::r8, reg::r9, reg::r10, reg::r11};
+    const Code start = a.here();
+    for (const Gp& host : caller_saved) a.push(host);
+    for (uint32_t n = 0; n < stall_vectors; ++n) a.movdqa(stall_place(n), asmjit::x86::xmm(n));
+    a.mov(reg::rdi, in_context(offsetof(Context, caller), 8));
+    a.mov(reg::rsi, scratch);
+    a.mov(reg::rdx, budget);
+    a.call(in_context(offsetof(Context, call_out), 8));
+    for (uint32_t n = 0; n < stall_vectors; ++n) a.movdqa(asmjit::x86::xmm(n), stall_place(n));
+    for (auto host = caller_saved.rbegin(); host != caller_saved.rend(); ++host) a.pop(*host);
+    a.ret();
+    return start;
+}
+
 } // namespace
 
 Routines Routines::emit(Assembler& a, const Convention& standard) {
@@ -54,13 +74,14 @@ Routines Routines::emit(Assembler& a, const Convention& standard) {
     routines.leave = a.here();
     for (const Pin& pin : standard.pins) a.store(in_state(pin.slot), allocatable[pin.host]);
     for (uint32_t n = 0; n < stall_vectors; ++n)
-        a.movdqa(in_context(offsetof(Context, stalls) + 16 * size_t{n}, 16), asmjit::x86::xmm(n));
+        a.movdqa(stall_place(n), asmjit::x86::xmm(n));
     a.mov(saved_budget, budget);
     for (auto host = callee_saved.rbegin(); host != callee_saved.rend(); ++host) a.pop(*host);
     a.ret();
 
     routines.check_read = emit_range_check(a, offsetof(Context, readable));
     routines.check_write = emit_range_check(a, offsetof(Context, writable));
+    routines.call_out = emit_call_out(a);
     return routines;
 }
 

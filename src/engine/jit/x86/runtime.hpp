@@ -16,6 +16,7 @@ struct Routines {
     Code miss;       // with an indirect jump's target in edx, and twice its index in eax
     Code check_read; // sets the carry flag unless Context::span bytes at eax are plain RAM; keeps all other registers
     Code check_write;
+    Code call_out; // takes a CallOut in rax, and leaves the answer there; keeps all other registers
 
     static constexpr uint32_t missed_target = UINT32_MAX;
     static Routines emit(Assembler& a, const Convention& standard);
