@@ -18,11 +18,11 @@ uint64_t scaled(uint64_t programs) {
 
 using Settings = std::vector<std::string>;
 
-enum class Analysis { None, Secrets, Profile };
+enum class Addition { None, Secrets, Profile, Timer };
 
 void check_agreement(const std::string& preset, uint64_t programs,
                      const std::function<Settings(Dice&)>& choose_settings,
-                     const std::vector<const pz_extension*>& extensions = {}, Analysis analysis = Analysis::None) {
+                     const std::vector<const pz_extension*>& extensions = {}, Addition addition = Addition::None) {
     uint64_t instructions = 0;
     uint64_t interpreted = 0;
     for (uint64_t seed = 1; seed <= scaled(programs); ++seed) {
@@ -30,8 +30,9 @@ void check_agreement(const std::string& preset, uint64_t programs,
         const Settings settings = choose_settings(dice);
         const MachineSpec spec = read_machine_spec(MachineConfig::preset_text(preset), preset, settings, extensions);
         Twins twins{spec, seed};
-        if (analysis == Analysis::Secrets) twins.track_secrets(dice.pick(std::array{1, 3, 10}), false);
-        if (analysis == Analysis::Profile) twins.profile();
+        if (addition == Addition::Secrets) twins.track_secrets(dice.pick(std::array{1, 3, 10}), false);
+        if (addition == Addition::Profile) twins.profile();
+        if (addition == Addition::Timer || (spec.devices.clint && addition != Addition::None && seed % 4 == 1)) twins.start_timer();
         for (int slice = 0; slice < 20; ++slice) {
             twins.run_slice();
             if (const std::string difference = twins.difference(); !difference.empty()) {
@@ -54,6 +55,11 @@ Settings unchanged(Dice& /*unused*/) {
 
 TEST_CASE("both engines agree on random programs stopped at random cycles, on every preset") {
     for (const std::string& preset : MachineConfig::preset_names()) check_agreement(preset, 200, unchanged);
+}
+
+TEST_CASE("both engines take a fast timer's interrupts in the same cycles") {
+    for (const char* preset : {"zone", "vexriscv", "ibex"}) check_agreement(preset, 100, unchanged, {}, Addition::Timer);
+    check_agreement("zone", 100, random_timing, {}, Addition::Timer);
 }
 
 TEST_CASE("both engines agree whatever the zone's settings") {
@@ -126,14 +132,14 @@ TEST_CASE("both engines agree where addresses wrap around") {
 
 TEST_CASE("both engines agree on which bits are secret, and on the leaks") {
     for (const std::string& preset : MachineConfig::preset_names())
-        check_agreement(preset, 40, unchanged, {}, Analysis::Secrets);
-    check_agreement("zone", 100, unchanged, {&random_micro_ops}, Analysis::Secrets);
+        check_agreement(preset, 40, unchanged, {}, Addition::Secrets);
+    check_agreement("zone", 100, unchanged, {&random_micro_ops}, Addition::Secrets);
 }
 
 TEST_CASE("both engines give the same profile, which adds up to the run") {
     for (const std::string& preset : MachineConfig::preset_names())
-        check_agreement(preset, 60, unchanged, {}, Analysis::Profile);
-    check_agreement("zone", 100, random_timing, {}, Analysis::Profile);
+        check_agreement(preset, 60, unchanged, {}, Addition::Profile);
+    check_agreement("zone", 100, random_timing, {}, Addition::Profile);
 }
 
 TEST_CASE("runs that differ only in secrets differ only in secret bits, and in cycles only after a finding") {

@@ -1,5 +1,6 @@
 #include "engines/random_code.hpp"
 
+#include "ir/decoder.hpp"
 #include "ir/simplify.hpp"
 
 #include <utility>
@@ -111,6 +112,11 @@ private:
         }
         if (operand.kind != PZ_OPERAND_REGISTER || operand.file != 0) {
             if (timing == PZ_TIMING_INDIRECT_JUMP) return 0;
+            // Mostly a control register that exists.
+            for (int attempt = 0; operand.name != nullptr && attempt < 200; ++attempt)
+                if (const uint32_t bits = encode(uint32_t(dice_.bits()));
+                    operand.name(encoding.value(operand, bits, pc)) != nullptr)
+                    return bits;
             return encode(dice_.one_in(2) ? dice_.below(8) * 4 : uint32_t(dice_.edgy(32)));
         }
         uint32_t index = dice_.pick(pool_);

@@ -1,5 +1,7 @@
 #include "engines/twins.hpp"
 
+#include "engines/timer_handler.hpp"
+
 #include <fmt/core.h>
 
 namespace pzsim::test {
@@ -64,7 +66,8 @@ void Twins::aim_pointer(uint16_t index) {
     uint64_t address = range.begin + range.size() * 3 / 4 + dice_.below(64) * (dice_.one_in(8) ? 1 : 4);
     if (dice_.one_in(12)) address = (dice_.one_in(2) ? range.begin : range.end) + dice_.below(512) - 256;
     if (dice_.one_in(60)) address = dice_.pick(code_.addresses);
-    if (dice_.one_in(60) && spec_.devices.clint) address = spec_.devices.clint->begin + 0x4000;
+    if (dice_.one_in(has_timer_ ? 10 : 60) && spec_.devices.clint)
+        address = spec_.devices.clint->begin + dice_.pick(std::array{0, 0x4000, 0xbff8});
     for_both([&](System& system) { system.set_general_register(index, Address(address)); });
 }
 
@@ -87,7 +90,28 @@ void Twins::change_rights() {
     });
 }
 
+void Twins::start_timer() {
+    has_timer_ = true;
+    const auto handler = Address(spec_.memories.front().range.begin + 0x800);
+    const uint32_t ticks = 10 + dice_.below(dice_.pick(std::array{20, 200}));
+    for_both([&](System& system) {
+        Address at = handler;
+        for (const uint32_t word : timer_handler(Address(spec_.devices.clint->begin), ticks, code_.addresses[0]))
+            system.write_ram(std::exchange(at, at + 4), 4, word);
+        system.store(Address(spec_.devices.clint->begin + 0x4000), 8, 0);
+    });
+    set_if_present("mtvec", handler);
+    set_if_present("has_handler", 1);
+}
+
+void Twins::enable_timer() {
+    set_if_present("mie", 0x88);
+    set_if_present("mstatus", 0x1888);
+    for_both([](System& system) { system.wake(); });
+}
+
 void Twins::run_slice() {
+    if (has_timer_) enable_timer();
     if (uses_protection_ && dice_.one_in(2)) change_rights();
     if (dice_.one_in(3)) scramble_registers();
     if (reference_.end || dice_.one_in(4)) {

@@ -16,6 +16,8 @@ public:
     void track_secrets(unsigned origins, bool differ);
     // Starts a profile on both, with the code cut into functions at random.
     void profile();
+    // Has the timer of an RV32 machine interrupt both every so often.
+    void start_timer();
     bool has_found(LeakKind kind) const;
     bool has_trapped() const;
     bool registers_differ() const { return !difference_in_registers(0, false).empty(); }
@@ -38,12 +40,14 @@ private:
     void for_both(const std::function<void(System&)>& change);
     void scramble_registers();
     void change_rights();
+    void enable_timer();
     void aim_pointer(uint16_t index);
     void set_if_present(std::string_view name, uint32_t value);
 
     const MachineSpec& spec_;
     Dice dice_;
     bool uses_protection_ = false;
+    bool has_timer_ = false;
     RandomCode code_;
     std::vector<AddressRange> data_;
     System reference_{spec_};

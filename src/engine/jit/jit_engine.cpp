@@ -25,7 +25,6 @@ JitEngine::Translations::Translations(JitEngine& engine)
 JitEngine::JitEngine(System& system, Tuning tuning)
     : system_(system), hart_(system.hart), reference_(system), standard_(standard_convention(system.spec.instructions)),
       tuning_(tuning) {
-    if (getenv("SP")) tuning_.spacing = atoi(getenv("SP")); //TMP
     if (getenv("HOT")) tuning_.hot_visits = atoi(getenv("HOT")); //TMP
     drop_translations();
 }
@@ -54,7 +53,8 @@ void JitEngine::run(uint64_t goal, uint64_t limit) {
     Step* step = stepper.find();
     if (step == nullptr) return;
     // The return from an interrupt may go anywhere.
-    step->is_entry |= has_jumped && (step->instruction->translations == 0 || translations_->counters);
+    step->is_entry |= has_jumped && (step->instruction->translations == 0 || translations_->counters ||
+                                     system_.first_trap.instructions == hart_.instructions);
     bool is_due = step->is_entry && !system_.host.wants_records() && stepper.is_due(*step, limit);
     while (step != nullptr) {
         if (is_due) {

@@ -15,6 +15,7 @@ public:
     StateId id_of(const PipelineState& state) { return id_of(state, last_); }
     StateId id_of(const PipelineState& state, StateId likely) {
         if (is(likely, state)) return likely;
+        if (likely != last_ && is(last_, state)) return last_;
         const auto [entry, is_new] = ids_->try_emplace(state, StateId(states_.size()));
         if (is_new) states_.push_back({&entry->first, ids_});
         return last_ = entry->second;

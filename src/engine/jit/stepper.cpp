@@ -33,7 +33,7 @@ Step* Stepper::find_afresh() {
 }
 
 Step* Stepper::step_for_hart(CachedInstruction& next) {
-    return steps_.at(next, held_ = states_.id_of(hart_.pipeline));
+    return steps_.at(next, held_ = states_.id_of(hart_.pipeline, last_put_));
 }
 
 CachedInstruction* Stepper::hot_instruction() const {

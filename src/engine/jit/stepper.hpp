@@ -50,7 +50,7 @@ private:
     Step* run_steps(Step* step, uint64_t goal, uint64_t limit);
     CachedInstruction* hot_instruction() const;
     void put_state(StateId state) {
-        if (std::exchange(held_, state) != state) states_.copy(state, hart_.pipeline);
+        if (std::exchange(held_, state) != state) states_.copy(last_put_ = state, hart_.pipeline);
     }
     const Effects& serve(const Step& step);
     Step* find_afresh();
@@ -70,6 +70,7 @@ private:
     uint16_t hot_;
     bool is_upset_ = false; // by a service: the steps that were learnt may not follow
     StateId held_ = unknown; // the hart's state, from find() until the reference engine runs
+    StateId last_put_ = 0;
     Step* last_ = nullptr;   // that the hart was left at
 };
 

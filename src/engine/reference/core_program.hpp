@@ -14,16 +14,17 @@ public:
 
 private:
     struct Version {
-        std::vector<uint64_t> values; // of `folded_`
+        std::vector<uint32_t> values; // of `folded_`
         ir::Bytecode code;
     };
 
     const Version& add_version(Interpreter& interpreter, const Memory& memory);
+    ir::Program with_present_values(const Memory& memory) const;
     void unfold_busiest_register();
 
     ir::Program program_;
-    std::vector<ir::MicroOp> folded_; // a Read for each register
-    std::vector<Version> versions_;
+    std::vector<uint64_t> folded_; // 32-bit registers, by their offsets
+    std::vector<Version> versions_; // the latest last
 };
 
 } // namespace pzsim

@@ -4,7 +4,6 @@
 #include "engine/jit/host_code.hpp"
 #include "engine/jit/x86/context.hpp"
 
-#include <deque>
 #include <unordered_map>
 
 namespace pzsim::jit::x86 {
@@ -47,7 +46,7 @@ public:
     Routines routines{};
     bool is_big_endian = false; // the guest
     // With what is not yet on the counters there.
-    std::deque<std::pair<Departure, Cost>> departures;
+    std::vector<std::pair<Departure, Cost>> departures;
     std::vector<StateId> jump_states;
 
 private:
