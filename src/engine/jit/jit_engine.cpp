@@ -25,7 +25,6 @@ JitEngine::Translations::Translations(JitEngine& engine)
 JitEngine::JitEngine(System& system, Tuning tuning)
     : system_(system), hart_(system.hart), reference_(system), standard_(standard_convention(system.spec.instructions)),
       tuning_(tuning) {
-    if (getenv("HOT")) tuning_.hot_visits = atoi(getenv("HOT")); //TMP
     drop_translations();
 }
 

@@ -14,6 +14,13 @@ AddressRange range_around(const AddressSet& set, Address address) {
     return found != nullptr && found->begin <= address ? *found : AddressRange{};
 }
 
+AddressRange largest_other(const AddressSet& set, AddressRange range) {
+    AddressRange largest;
+    for (const AddressRange& other : set.ranges())
+        if (other != range && other.size() > largest.size()) largest = other;
+    return largest;
+}
+
 } // namespace
 
 RangeChecker::Distance RangeChecker::distance_of(ValueId value, unsigned depth) const {
@@ -125,7 +132,7 @@ ValueId RangeChecker::add_access(MicroOp access, Address likely, const std::func
         groups_.push_back({*base.root, window, likely, least, end, base.least, base.most});
         const bool is_early = can_check_at_start(*base.root, likely);
         if (is_early) block_.exits.push_back({Exit::BackOut, block_.start, {}});
-        block_.checks.push_back({0, 0, {}, false, is_early, is_early ? block_.exits.size() - 1 : back_out(), pc_});
+        block_.checks.push_back({0, 0, {}, {}, false, is_early, is_early ? block_.exits.size() - 1 : back_out(), pc_});
         const ValueId check = optimiser_.add({Opcode::CheckRange, 32, 0, 1, {*base.root}, index});
         if (is_early) early_checks_.push_back(check);
     }
@@ -153,15 +160,20 @@ std::span<const ValueId> RangeChecker::finish() {
     for (size_t n = 0; n < groups_.size(); ++n) {
         const Group& group = groups_[n];
         RangeCheck& check = block_.checks[n];
-        const AddressRange window = check.has_store ? group.window : range_around(memory_.readable, group.likely);
-        if (check.has_store) memory_.assumed_writable.insert(window);
         check.offset = uint32_t(group.least);
         check.span = uint32_t(group.end - group.least);
-        // The host adds an address value and its offset in 64 bits, so the value must not have wrapped around.
-        const int64_t begin = std::max(int64_t(window.begin), group.least - group.least_base);
-        const int64_t end = std::min(int64_t(window.end) - check.span + 1,
-                                     int64_t(address_space_bytes) + group.least - group.most_base);
-        if (begin < end) check.expected = {uint64_t(begin), uint64_t(end)};
+        const auto lowest_bytes_in = [&](AddressRange window) {
+            if (check.has_store) memory_.assumed_writable.insert(window);
+            // The host adds an address value and its offset in 64 bits, so the value must not have wrapped around.
+            const int64_t begin = std::max(int64_t(window.begin), group.least - group.least_base);
+            const int64_t end = std::min(int64_t(window.end) - check.span + 1,
+                                         int64_t(address_space_bytes) + group.least - group.most_base);
+            return begin < end ? AddressRange{uint64_t(begin), uint64_t(end)} : AddressRange{};
+        };
+        const AddressRange window = check.has_store ? group.window : range_around(memory_.readable, group.likely);
+        check.expected = lowest_bytes_in(window);
+        // A routine may work on a scratchpad in one call, and on main memory in the next.
+        check.second = lowest_bytes_in(largest_other(check.has_store ? memory_.writable : memory_.readable, window));
     }
     return early_checks_;
 }

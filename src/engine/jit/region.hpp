@@ -74,8 +74,8 @@ struct Exit {
 struct RangeCheck {
     uint32_t offset; // of the lowest accessed byte from that value
     uint32_t span;   // from there to past the highest
-    // Where the lowest byte is expected. Elsewhere, a slower check follows.
-    AddressRange expected;
+    // Where the lowest byte is expected, and where it is next likeliest. Elsewhere, a slower check follows.
+    AddressRange expected, second;
     bool has_store;
     bool is_wider_than_needed; // it may fail although each access is fine
     size_t exit;

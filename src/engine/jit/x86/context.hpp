@@ -24,7 +24,8 @@ struct Context {
 
     std::array<const uint8_t*, link_count> links; // where direct jumps go on whose target had no code yet
     std::array<Target, target_count> targets;
-    std::array<uint64_t, 1 << 14> spills;
+    // The host takes accesses at the same place in two pages for dependent, and the registers end a page.
+    alignas(4096) std::array<uint64_t, 1 << 14> spills;
     Windows readable, writable;
     alignas(16) std::array<uint32_t, 4 * stall_vectors> stalls;
     std::array<uint8_t*, ShadowMemory::plane_count> planes;

@@ -174,7 +174,13 @@ private:
 
     void emit_slow_check(SlowCheck& slow) {
         a_.bind(slow.label);
-        a_.add(reg::eax, immediate(slow.check->expected.begin));
+        const AddressRange second = slow.check->second;
+        a_.add(reg::eax, immediate(slow.check->expected.begin - second.begin));
+        if (second.size() > 0) {
+            a_.cmp(reg::eax, immediate(second.size() - 1));
+            a_.jbe(slow.resume);
+            a_.add(reg::eax, immediate(second.begin));
+        }
         a_.mov(in_context(offsetof(Context, span), 8), slow.check->span);
         a_.call(Imm{slow.check->has_store ? runtime_.routines.check_write : runtime_.routines.check_read});
         a_.jnc(slow.resume);

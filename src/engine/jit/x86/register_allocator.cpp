@@ -57,7 +57,10 @@ void RegisterAllocator::begin(const Convention& convention) {
         if (op.opcode == Opcode::Read) {
             contents_.add(Slot::of(op), {ValueId(n), false});
             values_[n].home = in_state(Slot::of(op));
-        } else if (block_.plans[n].hint != none) {
+        } else if (op.opcode == Opcode::MultiplyHigh || ir::is_division(op.opcode)) {
+            wanted_at_[rdx_index].push_back(ValueId(n));
+        }
+        if (op.opcode != Opcode::Read && block_.plans[n].hint != none) {
             wanted_at_[block_.plans[n].hint].push_back(ValueId(n));
         }
     }
@@ -114,7 +117,7 @@ std::optional<uint8_t> RegisterAllocator::free_register(ValueId value, bool may_
         if (!is_free(host)) continue;
         // First a register that no other result wants meanwhile, and then one that saves a move.
         const auto wanted = std::ranges::upper_bound(wanted_at_[host], position_);
-        const bool is_in_the_way = wanted != wanted_at_[host].end() && is_needed_after(value, *wanted);
+        const bool is_in_the_way = wanted != wanted_at_[host].end() && is_needed_after(value, *wanted - (host == rdx_index ? 1 : 0));
         const size_t score = is_in_the_way ? *wanted : 2 * block_.length + (is_reusable(host) ? 1 : 0);
         if (!best || score > best_score) {
             best = uint8_t(host);
