@@ -40,7 +40,7 @@ void run_in_quanta(Machine& machine) {
 }
 
 void run_in_exact_slices(Machine& machine) {
-    while (machine.run(1000).reason == StopReason::CycleLimit && machine.cycles() < 50'000'000) {
+    while (machine.run(1000).reason == StopReason::CycleLimit) {
     }
 }
 
@@ -72,7 +72,7 @@ double time_slices(const std::vector<std::string>& files) {
         const std::array row{mips(config, firmware, [](Machine& machine) { machine.run(); }),
                              mips(config, firmware, run_in_quanta), mips(config, firmware, run_in_exact_slices),
                              mips_on_host_memory(config, firmware, MAP_SHARED, no_limit),
-                             mips_on_host_memory(config, firmware, MAP_PRIVATE, 2'000'000)};
+                             mips_on_host_memory(config, firmware, MAP_PRIVATE, 50'000'000)};
         print_row(main_workloads[n], row);
         for (size_t column = 0; column < row.size(); ++column) columns[column].push_back(row[column]);
     }

@@ -54,7 +54,8 @@ bool System::store(Address address, unsigned bytes, uint64_t value) {
 }
 
 bool System::is_quiet(AddressRange range, bool is_store) const {
-    if (memory.find(range) != nullptr) return is_store ? is_plain_store(range) : is_plain_load(range);
+    if (memory.find(range) != nullptr)
+        return !is_store || (memory.find(range, true) != nullptr && !memory.watched().overlaps(range) && !on_write);
     const Bus::Slot* slot = bus.find(range);
     return slot != nullptr && slot->device->is_self_contained() && !may_bring_event(*slot->device, is_store);
 }

@@ -92,7 +92,7 @@ public:
         return protection.rights() == nullptr && memory.unwatched_ram().contains(range) && !loop_watch_.is_watching() &&
                !on_write;
     }
-    // Whether it would be plain, or go to a self-contained device and bring no event.
+    // Whether it would go to memory that nothing watches, or to a self-contained device without bringing an event.
     bool is_quiet(AddressRange range, bool is_store) const;
     uint64_t service(pz_service which, std::span<const uint64_t, 4> arguments);
 

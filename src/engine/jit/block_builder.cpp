@@ -70,7 +70,7 @@ public:
                 if (needs_test(op.input[0])) optimiser_.add({Opcode::JumpIf, 32, 0, 1, {op.input[0]}, back_out()});
                 optimiser_.assume_false(op.input[0]);
             } else if (ir::is_memory_access(op.opcode)) {
-                value = accesses_device(instruction) ? add_device_access(op, back_out)
+                value = calls_out(instruction) ? add_called_access(op, back_out)
                                                      : checker_.add_access(op, instruction.last_access, back_out);
             } else if (op.opcode == Opcode::Service) {
                 value = add_call_out(op, CallOut::Service, op.immediate);
@@ -118,16 +118,16 @@ private:
         return optimiser_.add({Opcode::Service, 64, 0, op.input_count, op.input, call});
     }
 
-    // There is no backing out once the device has been accessed.
-    bool accesses_device(const CachedInstruction& instruction) const {
-        if (!memory_.quiet_devices.contains(AddressRange::at(instruction.last_access, 1))) return false;
+    // There is no backing out once such an access has been made.
+    bool calls_out(const CachedInstruction& instruction) const {
+        if (!memory_.called_out.contains(AddressRange::at(instruction.last_access, 1))) return false;
         const auto access = std::ranges::find_if(instruction.program, ir::is_memory_access, &MicroOp::opcode);
         return access->bytes <= 4 &&
                std::ranges::count(instruction.program, Opcode::LoadShadow, &MicroOp::opcode) == 0 &&
                std::none_of(access + 1, instruction.program.end(), [](const MicroOp& op) { return op.opcode > Opcode::Write; });
     }
 
-    ValueId add_device_access(MicroOp access, const std::function<size_t()>& back_out) {
+    ValueId add_called_access(MicroOp access, const std::function<size_t()>& back_out) {
         const auto compute = [&](Opcode opcode, uint8_t bits, ValueId value, uint64_t number) {
             return optimiser_.add({opcode, bits, 0, 2, {value, optimiser_.constant(number)}});
         };

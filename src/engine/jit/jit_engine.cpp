@@ -37,20 +37,22 @@ void JitEngine::run_quantum(uint64_t goal) {
 void JitEngine::run(uint64_t goal, uint64_t limit) {
     const profile::Ledger::Run run{ledger()};
     while (!system_.end && hart_.cycles < goal) {
-        if (hart_.cycles < system_.next_event && !hart_.idle && !system_.on_retirement) run_hot(goal, limit);
+        const bool may_be_hot = hart_.cycles < system_.next_event && !hart_.idle && !system_.on_retirement;
+        const bool is_cold = may_be_hot && !run_hot(goal, limit);
         if (system_.end || hart_.cycles >= goal) break;
         const uint64_t instructions = hart_.instructions;
-        has_jumped_ = !reference_.step(goal) || (has_jumped_ && hart_.instructions == instructions);
+        const bool goes_on = is_cold ? reference_.run_onward(goal) : reference_.step(goal);
+        has_jumped_ = !goes_on || (has_jumped_ && hart_.instructions == instructions);
     }
 }
 
-[[gnu::always_inline]] inline void JitEngine::run_hot(uint64_t goal, uint64_t limit) {
+[[gnu::always_inline]] inline bool JitEngine::run_hot(uint64_t goal, uint64_t limit) {
     const bool has_jumped = std::exchange(has_jumped_, false);
-    if (translations_->counters && !has_jumped) return;
+    if (translations_->counters && !has_jumped) return true;
     drop_stale_translations();
     Stepper& stepper = translations_->stepper;
     Step* step = stepper.find();
-    if (step == nullptr) return;
+    if (step == nullptr) return false;
     // The return from an interrupt may go anywhere.
     step->is_entry |= has_jumped && (step->instruction->translations == 0 || translations_->counters ||
                                      system_.first_trap.instructions == hart_.instructions);
@@ -59,12 +61,13 @@ void JitEngine::run(uint64_t goal, uint64_t limit) {
         if (is_due) {
             std::tie(step, is_due) = run_translated(*step, goal, limit);
         } else if (translations_->counters) {
-            return; // the stepper keeps no profile
+            break; // the stepper keeps no profile
         } else {
             step = stepper.run(*step, goal, limit);
             is_due = true;
         }
     }
+    return true;
 }
 
 [[gnu::always_inline]] inline std::pair<Step*, bool> JitEngine::run_translated(Step& entry, uint64_t goal,
@@ -229,10 +232,11 @@ bool JitEngine::choose_domain() {
     PlainMemory& plain = domain_->memory;
     if (std::exchange(domain_->watch_version, memory.watch_version()) != memory.watch_version()) {
         if (!plain.assumed_writable.within(memory.watched()).ranges().empty()) return false;
-        plain.quiet_devices = {};
+        plain.called_out = {};
         for (const Bus::Slot& slot : system_.bus.slots())
-            if (slot.device->is_self_contained()) plain.quiet_devices.insert(slot.range);
-        plain.quiet_devices = plain.quiet_devices.without(memory.ram());
+            if (slot.device->is_self_contained()) plain.called_out.insert(slot.range);
+        for (const Memory::Loan& loan : memory.loans()) plain.called_out.insert(loan.range);
+        plain.called_out = plain.called_out.without(memory.ram());
         plain.readable = rights == nullptr ? memory.ram() : memory.ram().within(rights->readable);
         plain.writable = rights == nullptr ? memory.unwatched_ram() : memory.unwatched_ram().within(rights->writable);
     }

@@ -10,7 +10,7 @@ namespace pzsim::jit {
 // None of these changes a result.
 struct Tuning {
     size_t cache_bytes = HostCode::most_cache_bytes; // once the host code takes so much, all of it is dropped
-    uint16_t hot_visits = 24; // translating an instruction takes about as long as interpreting it so often
+    uint16_t hot_visits = 16; // translating an instruction takes about as long as interpreting it so often
     int32_t spacing = 256;     // the cycles between two tests of the budget
 };
 
@@ -49,7 +49,8 @@ private:
 
     // These enter translated code only before `goal`, and leave it by `limit`.
     void run(uint64_t goal, uint64_t limit);
-    void run_hot(uint64_t goal, uint64_t limit);
+    // Returns false if the code is cold.
+    bool run_hot(uint64_t goal, uint64_t limit);
     // These two give the step to go on from, or null for the reference engine, and whether it is an entry that is due.
     std::pair<Step*, bool> run_translated(Step& entry, uint64_t goal, uint64_t limit);
     std::pair<Step*, bool> arrive(const Departure& departure, Step* next, uint64_t goal, uint64_t limit);

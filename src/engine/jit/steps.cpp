@@ -32,7 +32,8 @@ void Steps::insert(Step& step) {
 
 Step* Steps::make(CachedInstruction& next, StateId id, Answers answers) {
     Step step{.instruction = &next, .answers = answers, .point = {next.pc, id}};
-    if (is_full()) return nullptr;
+    is_full_ = arena_.bytes() + states_.bytes() > most_bytes;
+    if (is_full_) return nullptr;
     ops_.clear();
     const PipelineState& before = states_[id];
     if (next.spins || (before.slot.is_open() && next.is_illegal_in_slot))

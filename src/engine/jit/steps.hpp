@@ -67,7 +67,7 @@ public:
     Step* at(CachedInstruction& next, StateId state);
     Step* after_answer(const Step& question, bool answer);
 
-    bool is_full() const { return arena_.bytes() + states_.bytes() > most_bytes; }
+    bool is_full() const { return is_full_; }
 
 private:
     static constexpr size_t most_bytes = size_t{256} << 20;
@@ -84,6 +84,7 @@ private:
     CycleRecorder recorder_;
     std::vector<Step*> table_ = std::vector<Step*>(64);
     size_t size_ = 0;
+    bool is_full_ = false;
     Arena arena_;
     ir::BytecodeCompiler compiler_;
     ir::Bytecode ops_; // of the step that is being made

@@ -13,9 +13,15 @@ ReferenceEngine::ReferenceEngine(System& system)
     interpreter_.run(interpreter_.compile(system.spec.instructions.reset_program()));
 }
 
-[[gnu::flatten]] void ReferenceEngine::run(uint64_t limit) {
+void ReferenceEngine::run(uint64_t limit) {
     const profile::Ledger::Run run{ledger_};
-    while (!system_.end && hart_.cycles < limit) step(limit);
+    while (!system_.end && hart_.cycles < limit) run_onward(limit);
+}
+
+[[gnu::flatten]] bool ReferenceEngine::run_onward(uint64_t limit) {
+    while (step(limit))
+        if (hart_.cycles >= limit) return true;
+    return false;
 }
 
 [[gnu::flatten]] bool ReferenceEngine::step(uint64_t limit) {

@@ -23,6 +23,9 @@ public:
     // instruction, and not after a jump, a trap or an instruction that only this engine runs.
     bool step(uint64_t limit);
 
+    // Steps for as long as that holds, and returns the last answer.
+    bool run_onward(uint64_t limit);
+
     // The parts of executing an instruction, for an engine that knows the pipeline's cycles in advance.
     void begin_record(const CachedInstruction& instruction) { interpreter_.record = &records_.begin(instruction); }
     const Effects& interpret(std::span<const ir::ByteOp> code, bool moves_stack) {

@@ -23,6 +23,15 @@ inline constexpr Gp budget = reg::r15;      // the cycles that may still pass
 // Stall counts are the 32-bit lanes of xmm0 and up, where adding to them takes nothing from the integer units.
 constexpr size_t stall_vectors = Cost::lanes / 4;
 
+using Lanes = std::array<int32_t, 4>;
+inline Lanes lanes_of(const Cost& cost, size_t vector) {
+    const int32_t* first = &cost.counts[4 * vector];
+    return {first[0], first[1], first[2], first[3]};
+}
+inline bool has_any(Lanes lanes) {
+    return (lanes[0] | lanes[1] | lanes[2] | lanes[3]) != 0;
+}
+
 // rdx comes last: no convention reaches it, since division, wide products and indirect jumps need it.
 inline constexpr std::array<Gp, 12> allocatable{reg::rsi, reg::rdi, reg::rbp, reg::rcx, reg::r8,  reg::r9,
                                                 reg::r10, reg::r11, reg::r12, reg::r13, reg::r14, reg::rdx};

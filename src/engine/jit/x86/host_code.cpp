@@ -25,15 +25,17 @@ void fill(Context::Windows& windows, const AddressSet& set) {
     windows[count] = {};
 }
 
-// Four counters at a time, since a short quantum would spend a fifth of its time here.
-[[gnu::target("avx2")]] void add_counts(Hart& hart, const Context& context, int32_t cycles, const Cost& rest) {
+// Four counters at a time, and only those in use, since a short quantum would spend a fifth of its time here.
+[[gnu::target("avx2")]] void add_counts(Hart& hart, const x86::Runtime& runtime, int32_t cycles, const Cost& rest) {
     using Narrow [[gnu::vector_size(16)]] = int32_t;
     using Wide [[gnu::vector_size(32)]] = int64_t;
     constexpr size_t whole_vectors = counter_count / 4;
     static_assert(stall_count <= 4 * whole_vectors);
+    const Context& context = runtime.context;
     Narrow stalls{};
 #pragma GCC unroll 8
     for (int32_t n = 0; n < int32_t(4 * whole_vectors); n += 4) {
+        if ((runtime.used_vectors >> n / 4 & 1) == 0) continue;
         Narrow counted, uncounted;
         Wide totals;
         std::memcpy(&counted, &context.stalls[n], sizeof counted);
@@ -45,6 +47,7 @@ void fill(Context::Windows& windows, const AddressSet& set) {
     }
     for (size_t n = 4 * whole_vectors; n < counter_count; ++n)
         hart.counts[n] += context.stalls[n] + uint32_t(rest.counts[n]);
+    hart.cycles += uint64_t(cycles + rest.cycles);
     hart.instructions += uint64_t(cycles + rest.cycles - stalls[0] - stalls[1] - stalls[2] - stalls[3]);
 }
 
@@ -155,13 +158,11 @@ Departure& HostCode::run(Code code, int32_t budget) {
     const auto cycles = int32_t(budget - context.budget);
     if (number != x86::Routines::missed_target) {
         auto& [departure, cost] = runtime.departures[number];
-        parts_->hart.cycles += uint64_t(cycles + cost.cycles);
-        add_counts(parts_->hart, context, cycles, cost);
+        add_counts(parts_->hart, runtime, cycles, cost);
         if (departure.reason != Departure::IndirectHandover) return departure;
         return parts_->computed = {Departure::Handover, {context.jump_target, departure.point.state}};
     }
-    parts_->hart.cycles += uint64_t(cycles);
-    add_counts(parts_->hart, context, cycles, {});
+    add_counts(parts_->hart, runtime, cycles, {});
     const size_t jump_class = (context.jump_index ^ context.jump_target) / 2 % Context::target_count;
     return parts_->computed = {Departure::IndirectJump, {context.jump_target, runtime.jump_states[jump_class]}};
 }

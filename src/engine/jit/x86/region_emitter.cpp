@@ -5,7 +5,6 @@
 #include "engine/jit/x86/profile_emitter.hpp"
 #include "ir/simplify.hpp"
 
-#include <cstring>
 #include <deque>
 #include <map>
 
@@ -190,9 +189,9 @@ private:
     // Leaves the flags of the budget if `cost` has cycles or `always` is set.
     void count(const Cost& cost, bool always) {
         for (size_t n = 0; n < stall_vectors; ++n) {
-            Lanes lanes{};
-            std::memcpy(&lanes, &cost.counts[4 * n], sizeof lanes);
-            if ((lanes[0] | lanes[1] | lanes[2] | lanes[3]) == 0) continue;
+            const Lanes lanes = lanes_of(cost, n);
+            if (!has_any(lanes)) continue;
+            runtime_.used_vectors |= 1U << n;
             Label& label = vectors_[lanes];
             if (!label.isValid()) label = a_.newLabel();
             a_.paddd(asmjit::x86::xmm(uint32_t(n)), ptr(label));
@@ -274,8 +273,6 @@ private:
         a_.jne(Imm{runtime_.routines.miss});
         a_.jmp(field(offsetof(Context::Target, code), 8));
     }
-
-    using Lanes = std::array<int32_t, 4>;
 
     Assembler& a_;
     Runtime& runtime_;

@@ -91,6 +91,7 @@ Runtime::~Runtime() {
 }
 
 uint32_t Runtime::add_departure(const Departure& departure, const Cost& cost) {
+    for (size_t n = 0; n < stall_vectors; ++n) used_vectors |= (has_any(lanes_of(cost, n)) ? 1U : 0U) << n;
     departures.emplace_back(departure, cost);
     return uint32_t(departures.size() - 1);
 }

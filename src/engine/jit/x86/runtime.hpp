@@ -45,6 +45,7 @@ public:
     const Convention standard;
     Routines routines{};
     bool is_big_endian = false; // the guest
+    unsigned used_vectors = 0;  // a bit for each four counters that any code adds to
     // With what is not yet on the counters there.
     std::vector<std::pair<Departure, Cost>> departures;
     std::vector<StateId> jump_states;
