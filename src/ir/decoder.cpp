@@ -17,8 +17,8 @@ DecodedInstruction Decoder::decode(uint32_t word, uint32_t pc) {
     const Encoding::Values values = entry->encoding.values(word, pc);
     const pz_operands operands = entry->encoding.operands(word, pc, values);
     record.semantics(recorder_.begin(set_.scope_of(*entry)), &operands);
-    DecodedInstruction result{
-        recorder_.finish(record.mnemonic), pc, operands.length, word, {}, &record, &set_.extension_of(*entry)};
+    DecodedInstruction result{recorder_.finish(record.mnemonic), pc, operands.length, word, {}, &record,
+                              &set_.extension_of(*entry)};
     for (size_t n = 0; n < values.size(); ++n) result.operands[n] = uint8_t(std::min<uint32_t>(values[n], UINT8_MAX));
     result.is_illegal_in_slot = set_.core().delay_slot_bytes > 0 && jump_of(result.program) != nullptr;
     result.has_delay_slot =

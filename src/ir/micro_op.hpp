@@ -62,7 +62,7 @@ enum class Opcode : uint8_t {
     CheckRange,  // only in the JIT's blocks
     StoreShadow, // follows a Store to the same address
     Count,       // if input 0, adds 1 to ShadowMemory's counter `immediate`
-    Service,   // the pz_service `immediate`
+    Service,     // the pz_service `immediate`
     // The ops from here on are for the interpreter alone.
     CallInput, // input 0 becomes input number `immediate` of the next Call
     Call,      // the pz_callback `immediate`

@@ -12,11 +12,11 @@ namespace pzsim::ir {
 
 Recorder::Recorder(const Core& core, const RegisterMap& registers)
     : core_(core), registers_(registers), table_{PZ_EXTENSION_VERSION,         this,
-                            forward<&Recorder::constant>, forward<&Recorder::read>,
-                            forward<&Recorder::write>,    forward<&Recorder::compute>,
-                            forward<&Recorder::load>,     forward<&Recorder::store>,
-                            forward<&Recorder::jump_if>,  forward<&Recorder::trap_if>,
-                            forward<&Recorder::service>,  forward<&Recorder::call>} {}
+                                                 forward<&Recorder::constant>, forward<&Recorder::read>,
+                                                 forward<&Recorder::write>,    forward<&Recorder::compute>,
+                                                 forward<&Recorder::load>,     forward<&Recorder::store>,
+                                                 forward<&Recorder::jump_if>,  forward<&Recorder::trap_if>,
+                                                 forward<&Recorder::service>,  forward<&Recorder::call>} {}
 
 const pz_builder* Recorder::begin(const RegisterMap::Scope& scope) {
     scope_ = &scope;

@@ -3,7 +3,6 @@
 #include "ir/evaluate.hpp"
 #include "support/small_array.hpp"
 
-
 namespace pzsim::ir {
 namespace {
 

@@ -30,8 +30,8 @@ bool changes_mode(const ir::MicroOp& op) {
     return is_service(op, {PZ_SERVICE_POLL_AT, PZ_SERVICE_PRIVILEGE});
 }
 
-// Translated code can back out of an instruction only before its first store or change of mode, and only accesses from one base
-// address, at short offsets, are checked together.
+// Translated code can back out of an instruction only before its first store or change of mode, and only accesses from
+// one base address, at short offsets, are checked together.
 bool needs_reference_engine(ir::Ops program) {
     if (program.size() > ir::max_program_ops) return true;
     std::optional<ir::ValueId> store_base;

@@ -68,7 +68,8 @@ PipelineState Pipeline::reset() const {
     return state;
 }
 
-[[gnu::flatten]] Stall Pipeline::step(PipelineState& state, const InstructionTiming& next, RunTimeData& data, Movement* movement) const {
+[[gnu::flatten]] Stall Pipeline::step(PipelineState& state, const InstructionTiming& next, RunTimeData& data,
+                                      Movement* movement) const {
     const PipelineConfig& config = *config_;
     const BackCycle back = back_.begin_cycle(state);
     ExecuteStage execute{config, back_, state, data};
@@ -133,7 +134,8 @@ void Pipeline::end_back_cycle(PipelineState& state, const BackCycle& back) const
     if (std::ranges::none_of(state.latches, std::identity{}, &Latch::redirect_stage)) state.wrong_path = Stall::None;
 }
 
-[[gnu::flatten]] void Pipeline::resolve(PipelineState& state, const InstructionTiming& executed, bool jumped, RunTimeData& data) const {
+[[gnu::flatten]] void Pipeline::resolve(PipelineState& state, const InstructionTiming& executed, bool jumped,
+                                        RunTimeData& data) const {
     if (executed.has_delay_slot) {
         state.slot = slot_after(executed, jumped);
         return;

@@ -16,8 +16,8 @@ constexpr uint32_t alignment = 16;
 const Symbol& contract_symbol(const Firmware& firmware, const std::string& name) {
     if (firmware.has_symbol(name)) return firmware.symbol(name);
     throw Error{fmt::format("the firmware has no symbol '{}'; include <pzsim/kernel.h>, define PZ_KERNEL(pz_kernel) "
-                        "and each PZ_INPUT and PZ_OUTPUT, and build it with 'pzsim cc'",
-                        name)};
+                            "and each PZ_INPUT and PZ_OUTPUT, and build it with 'pzsim cc'",
+                            name)};
 }
 
 // Turns an operand from the host's form into the guest's, or back.

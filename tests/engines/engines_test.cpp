@@ -32,7 +32,8 @@ void check_agreement(const std::string& preset, uint64_t programs,
         Twins twins{spec, seed};
         if (addition == Addition::Secrets) twins.track_secrets(dice.pick(std::array{1, 3, 10}), false);
         if (addition == Addition::Profile) twins.profile();
-        if (addition == Addition::Timer || (spec.devices.clint && addition != Addition::None && seed % 4 == 1)) twins.start_timer();
+        if (addition == Addition::Timer || (spec.devices.clint && addition != Addition::None && seed % 4 == 1))
+            twins.start_timer();
         for (int slice = 0; slice < 20; ++slice) {
             twins.run_slice();
             if (const std::string difference = twins.difference(); !difference.empty()) {
@@ -58,7 +59,8 @@ TEST_CASE("both engines agree on random programs stopped at random cycles, on ev
 }
 
 TEST_CASE("both engines take a fast timer's interrupts in the same cycles") {
-    for (const char* preset : {"zone", "vexriscv", "ibex"}) check_agreement(preset, 100, unchanged, {}, Addition::Timer);
+    for (const char* preset : {"zone", "vexriscv", "ibex"})
+        check_agreement(preset, 100, unchanged, {}, Addition::Timer);
     check_agreement("zone", 100, random_timing, {}, Addition::Timer);
 }
 

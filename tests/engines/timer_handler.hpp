@@ -14,7 +14,9 @@ inline std::vector<uint32_t> timer_handler(uint32_t clint, uint32_t ticks, uint3
         return number << 20 | source << 15 | function << 12 | result << 7 | opcode;
     };
     const auto lui = [](uint32_t result, uint32_t value) { return (value & ~0xfffU) | result << 7 | Upper; };
-    const auto sw = [&](uint32_t value, uint32_t offset, uint32_t base) { return i_type(Store, 2, offset, base, value); };
+    const auto sw = [&](uint32_t value, uint32_t offset, uint32_t base) {
+        return i_type(Store, 2, offset, base, value);
+    };
     const auto csrr = [&](uint32_t result, uint32_t csr) { return i_type(System, 2, result, zero, csr); };
     constexpr uint32_t skip_three_if_t0_is_negative = 0x0002'c863;
     constexpr uint32_t mret = 0x3020'0073;

@@ -54,7 +54,8 @@ private:
     System jit_{spec_};
     std::unique_ptr<ExecutionEngine> reference_engine_ = make_engine(Engine::Reference, reference_);
     jit::JitEngine jit_engine_{
-        jit_, {.hot_visits = dice_.pick(std::array<uint16_t, 3>{2, 8, 24}), .spacing = dice_.pick(std::array{24, 256, 256})}};
+        jit_,
+        {.hot_visits = dice_.pick(std::array<uint16_t, 3>{2, 8, 24}), .spacing = dice_.pick(std::array{24, 256, 256})}};
     std::array<std::vector<uint64_t>, 2> probe_cycles_;
     std::array<std::string, 2> records_;
     std::array<std::optional<secrets::Tracker>, 2> trackers_;

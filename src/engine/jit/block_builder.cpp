@@ -71,7 +71,7 @@ public:
                 optimiser_.assume_false(op.input[0]);
             } else if (ir::is_memory_access(op.opcode)) {
                 value = calls_out(instruction) ? add_called_access(op, back_out)
-                                                     : checker_.add_access(op, instruction.last_access, back_out);
+                                               : checker_.add_access(op, instruction.last_access, back_out);
             } else if (op.opcode == Opcode::Service) {
                 value = add_call_out(op, CallOut::Service, op.immediate);
             } else {
@@ -124,7 +124,8 @@ private:
         const auto access = std::ranges::find_if(instruction.program, ir::is_memory_access, &MicroOp::opcode);
         return access->bytes <= 4 &&
                std::ranges::count(instruction.program, Opcode::LoadShadow, &MicroOp::opcode) == 0 &&
-               std::none_of(access + 1, instruction.program.end(), [](const MicroOp& op) { return op.opcode > Opcode::Write; });
+               std::none_of(access + 1, instruction.program.end(),
+                            [](const MicroOp& op) { return op.opcode > Opcode::Write; });
     }
 
     ValueId add_called_access(MicroOp access, const std::function<size_t()>& back_out) {
@@ -132,7 +133,8 @@ private:
             return optimiser_.add({opcode, bits, 0, 2, {value, optimiser_.constant(number)}});
         };
         access.input[0] = compute(Opcode::Add, 32, access.input[0], uint32_t(access.offset()));
-        const ValueId answer = add_call_out(access, access.opcode == Opcode::Store ? CallOut::Store : CallOut::Load, access.bytes);
+        const ValueId answer =
+            add_call_out(access, access.opcode == Opcode::Store ? CallOut::Store : CallOut::Load, access.bytes);
         optimiser_.add({Opcode::JumpIf, 32, 0, 1, {compute(Opcode::Equal, 64, answer, refusal)}, back_out()});
         const ValueId loaded = optimiser_.add({Opcode::Truncate, 32, 0, 1, {answer}});
         const unsigned unused = access.opcode == Opcode::LoadSigned ? 32 - 8U * access.bytes : 0;

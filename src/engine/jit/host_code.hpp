@@ -16,18 +16,18 @@ struct Step;
 // A way out of translated code.
 struct Departure {
     enum Reason : uint8_t {
-        Jump,         // an instruction has passed control to `point`
-        IndirectJump, // the same, and HostCode::add_target() would have kept it within translated code
-        Handover,     // an instruction that hands over has passed control to `point`
+        Jump,             // an instruction has passed control to `point`
+        IndirectJump,     // the same, and HostCode::add_target() would have kept it within translated code
+        Handover,         // an instruction that hands over has passed control to `point`
         IndirectHandover, // becomes that in run()
-        Budget,       // a test has failed, and HostCode::link_checked() would have let it go on
-        Reference,    // a lower tier must take the next step
-        Surprise,     // the same, on a path that a later translation may follow
-        WideCheck     // the same, perhaps needlessly: a range check failed that covers more than its instruction
+        Budget,           // a test has failed, and HostCode::link_checked() would have let it go on
+        Reference,        // a lower tier must take the next step
+        Surprise,         // the same, on a path that a later translation may follow
+        WideCheck         // the same, perhaps needlessly: a range check failed that covers more than its instruction
     };
     Reason reason;
     Point point;
-    Address checked = 0; // of a WideCheck: the instruction that it was made for
+    Address checked = 0;  // of a WideCheck: the instruction that it was made for
     Step* step = nullptr; // at `point`, once the engine has looked it up
 };
 

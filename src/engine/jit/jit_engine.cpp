@@ -17,8 +17,7 @@ constexpr uint64_t largest_budget = 1 << 30; // the stall counts have 32 bits
 
 JitEngine::Translations::Translations(JitEngine& engine)
     : steps(engine.system_.spec.pipeline, engine.system_.code, states),
-      stepper(engine.system_, engine.reference_, steps, states,
-              engine.tuning_.hot_visits) {
+      stepper(engine.system_, engine.reference_, steps, states, engine.tuning_.hot_visits) {
     if (engine.ledger() != nullptr) counters.emplace(*engine.ledger());
 }
 
@@ -146,7 +145,8 @@ bool JitEngine::translate(Step& entry, bool is_checked) {
         translations.host = std::make_unique<HostCode>(system_, standard_);
         translations.host->set_plain_memory(domain_->memory);
     }
-    if (translations.host->is_full(tuning_.cache_bytes) || (translations.counters && translations.counters->is_full())) {
+    if (translations.host->is_full(tuning_.cache_bytes) ||
+        (translations.counters && translations.counters->is_full())) {
         drop_translations();
         return false;
     }
@@ -217,8 +217,7 @@ void JitEngine::drop_translations() {
 }
 
 inline bool JitEngine::is_in_domain() const {
-    return system_.protection.domain() == domain_number_ &&
-           domain_->watch_version == system_.memory.watch_version();
+    return system_.protection.domain() == domain_number_ && domain_->watch_version == system_.memory.watch_version();
 }
 
 bool JitEngine::choose_domain() {

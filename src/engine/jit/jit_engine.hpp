@@ -11,7 +11,7 @@ namespace pzsim::jit {
 struct Tuning {
     size_t cache_bytes = HostCode::most_cache_bytes; // once the host code takes so much, all of it is dropped
     uint16_t hot_visits = 16; // translating an instruction takes about as long as interpreting it so often
-    int32_t spacing = 256;     // the cycles between two tests of the budget
+    int32_t spacing = 256;    // the cycles between two tests of the budget
 };
 
 class JitEngine final : public ExecutionEngine {
@@ -78,8 +78,8 @@ private:
     uint64_t domain_number_ = 0;
     uint64_t translated_regions_ = 0;
     uint64_t translated_executions_ = 0;
-    bool has_jumped_ = false;      // to where the hart stands, or come from where translated code ends
-    uint64_t longest_horizon_ = 0; // the most cycles between two budget tests
+    bool has_jumped_ = false;           // to where the hart stands, or come from where translated code ends
+    uint64_t longest_horizon_ = 0;      // the most cycles between two budget tests
     std::unordered_set<Address> exact_; // instructions whose range checks are not shared
 };
 

@@ -9,7 +9,7 @@ namespace {
 struct Visit {
     int reached = none;
     int finished = 0;
-    int last_way_in = none; // each edge is numbered by its node and its place there
+    int last_way_in = none;               // each edge is numbered by its node and its place there
     std::array<int, 2> earlier_ways_in{}; // to where its own edges lead
 
     bool is_above(const Visit& other) const { return reached <= other.reached && other.finished <= finished; }

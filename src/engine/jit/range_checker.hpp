@@ -14,7 +14,7 @@ namespace pzsim::jit {
 struct PlainMemory {
     AddressSet readable;
     AddressSet writable;
-    AddressSet called_out; // self-contained devices, and memory of the host that is not direct
+    AddressSet called_out;       // self-contained devices, and memory of the host that is not direct
     AddressSet assumed_writable; // by the code translated so far
 };
 

@@ -58,9 +58,9 @@ struct Exit {
         Indirect, // to a computed address, in the state of `point`
         Handover, // these two are like those, but always lead to the engine
         IndirectHandover,
-        Budget,   // to the checked copy of the code at `point`
-        BackOut,  // to a lower tier, which runs the instruction at `point`
-        Surprise  // the same, on a path that a later translation may follow
+        Budget,  // to the checked copy of the code at `point`
+        BackOut, // to a lower tier, which runs the instruction at `point`
+        Surprise // the same, on a path that a later translation may follow
     };
     Kind kind;
     Point point;

@@ -31,7 +31,8 @@ Tally tally_of(const Cost& cost, Address next, Address payer) {
 class Explorer {
 public:
     Explorer(const MachineSpec& spec, CodeCache& code, StateTable& states, const Scope& scope)
-        : spec_(spec), code_(code), states_(states), ledger_(scope.ledger), has_fast_code_(scope.has_fast_code), recorder_(spec.pipeline, code, states) {
+        : spec_(spec), code_(code), states_(states), ledger_(scope.ledger), has_fast_code_(scope.has_fast_code),
+          recorder_(spec.pipeline, code, states) {
         graph_.nodes.reserve(usual_nodes);
         cycles_.reserve(usual_nodes);
         last_in_bucket_.fill(none);
@@ -88,7 +89,8 @@ private:
 
             if (ledger_ != nullptr && recorded.outcome == RecordedCycle::Executes && answers.empty())
                 state = without_needless_past(state);
-            const bool ends_copy = is_checked() && answers.empty() && !cycles_.empty() && has_fast_code_({next.pc, state});
+            const bool ends_copy =
+                is_checked() && answers.empty() && !cycles_.empty() && has_fast_code_({next.pc, state});
             if (ends_copy) {
                 edge.kind = Exit::Direct;
                 edge.point.state = state;
@@ -131,7 +133,7 @@ private:
         const bool executes = recorded.outcome == RecordedCycle::Executes;
         const size_t most_versions = has_answers_ ? max_versions_with_answers : max_versions;
         if ((executes && versions >= most_versions) || graph_.nodes.size() == max_nodes) return none;
-        last == none && caller == 0 && !is_checked() ? code_.note_translation(next) : code_.note_dependence(next);
+        last == none&& caller == 0 && !is_checked() ? code_.note_translation(next) : code_.note_dependence(next);
 
         const auto added = int(graph_.nodes.size());
         Node& node = graph_.nodes.emplace_back();
@@ -153,7 +155,8 @@ private:
         const Cycle cycle = cycles_[node];
         const Point point{cycle.next->pc, cycle.recorded.after};
         // The engine would take a direct exit for a new arrival at a probe.
-        Edge edge{true, cycle.next->probed ? Exit::BackOut : Exit::Direct, 1, none, point, cycle.recorded.cost, cycle.tally};
+        Edge edge{true,       cycle.next->probed ? Exit::BackOut : Exit::Direct, 1, none, point, cycle.recorded.cost,
+                  cycle.tally};
         enter(edge, *cycle.next, cycle.caller, point.state);
         graph_.nodes[node].onward = edge;
     }
@@ -206,7 +209,7 @@ private:
         const bool is_computed = graph_.nodes[node].ends_computed_jump = slot.jump == DelaySlot::Jump::Computed;
         if (is_computed && cycles_[node].caller != 0) return add_return(node, false);
         graph_.nodes[node].onward = successor(node, false, is_computed ? std::nullopt : std::optional{slot.target},
-                                    cycles_[node].next->executions);
+                                              cycles_[node].next->executions);
     }
 
     void add_return(size_t node, bool jumped) {
@@ -243,13 +246,15 @@ private:
         const CachedInstruction* jump = leaving_jump(node, jumped);
         CachedInstruction* target = pc && count > 0 ? code_.find(*pc) : nullptr;
         if (target != nullptr && !code_.may_run(*target)) target = nullptr;
-        if (target == nullptr || !can_translate(*target, ledger_) || target->probed || target->executions == 0) return edge;
+        if (target == nullptr || !can_translate(*target, ledger_) || target->probed || target->executions == 0)
+            return edge;
         Address caller = cycles_[node].caller;
         if (jump != nullptr && is_call(*jump)) {
             if (caller != 0 || ledger_ != nullptr || is_checked() || !is_small_leaf(*pc)) return edge;
             caller = executed.pc + executed.length;
         }
-        if (jump != nullptr && caller == 0 && !is_checked() && target->translations >= max_copies && next_at(bucket(*pc), *pc, 0) == none)
+        if (jump != nullptr && caller == 0 && !is_checked() && target->translations >= max_copies &&
+            next_at(bucket(*pc), *pc, 0) == none)
             return edge;
         enter(edge, *target, caller, edge.point.state);
         return edge;
@@ -292,8 +297,7 @@ private:
 
 } // namespace
 
-Graph explore(const MachineSpec& spec, CodeCache& code, StateTable& states, Point entry,
-              const Scope& scope) {
+Graph explore(const MachineSpec& spec, CodeCache& code, StateTable& states, Point entry, const Scope& scope) {
     return Explorer{spec, code, states, scope}.explore(entry);
 }
 

@@ -14,7 +14,9 @@ constexpr unsigned deepest_hoist = 8;
 // Builds a program from the ops of another, each after its inputs.
 class Reordering {
 public:
-    explicit Reordering(const ir::Program& old) : old_(old), new_ids_(old.size(), nowhere) { ops_.reserve(old.size() + deepest_hoist); }
+    explicit Reordering(const ir::Program& old) : old_(old), new_ids_(old.size(), nowhere) {
+        ops_.reserve(old.size() + deepest_hoist);
+    }
 
     bool is_placed(ValueId value) const { return new_ids_[value] != nowhere; }
     ValueId place(ValueId value) {
@@ -56,7 +58,8 @@ struct Users {
 struct UserTable : SmallArray<Users> {
     explicit UserTable(ir::Ops ops) : SmallArray(ops.size()) {
         for (size_t n = 0; n < ops.size(); ++n)
-            for (const ValueId input : ops[n].inputs()) (*this)[input] = {uint16_t((*this)[input].count + 1), ValueId(n)};
+            for (const ValueId input : ops[n].inputs())
+                (*this)[input] = {uint16_t((*this)[input].count + 1), ValueId(n)};
     }
 };
 

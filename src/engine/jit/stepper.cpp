@@ -65,7 +65,8 @@ Step* Stepper::run_steps(Step* step, uint64_t goal, uint64_t limit) {
         hart.pc = step->point.pc;
         for (const Step::Count count : step->counts()) hart.counts[count.counter] += count.amount;
         if (MakesRecords && executes) reference_.begin_record(*step->instruction);
-        const Effects& effects = step->is_service ? serve(*step) : reference_.interpret(step->code(), step->moves_stack);
+        const Effects& effects =
+            step->is_service ? serve(*step) : reference_.interpret(step->code(), step->moves_stack);
 
         const bool jumped = effects.jumped;
         Step* next = step->next[jumped ? 1 : 0];
@@ -124,7 +125,8 @@ Step* Stepper::learn_from_reference(Step& step, const Effects& effects) {
     put_state(step.after);
     held_ = unknown;
     const bool goes_on = reference_.conclude(*step.instruction, effects);
-    if (std::exchange(is_upset_, false) || has_trapped || system_.end || system_.code.has_stale_translations()) return nullptr;
+    if (std::exchange(is_upset_, false) || has_trapped || system_.end || system_.code.has_stale_translations())
+        return nullptr;
 
     CachedInstruction* following = hot_instruction();
     Step* const next = following == nullptr ? nullptr : step_for_hart(*following);

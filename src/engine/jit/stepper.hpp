@@ -10,8 +10,8 @@ namespace pzsim::jit {
 class Stepper {
 public:
     Stepper(System& system, ReferenceEngine& reference, Steps& steps, StateTable& states, uint16_t hot_visits)
-        : system_(system), hart_(system.hart), reference_(reference), steps_(steps), states_(states),
-          hot_(hot_visits) {}
+        : system_(system), hart_(system.hart), reference_(reference), steps_(steps), states_(states), hot_(hot_visits) {
+    }
 
     // The step at which the hart stands, or null while that code is cold.
     Step* find() {
@@ -68,10 +68,10 @@ private:
     Steps& steps_;
     StateTable& states_;
     uint16_t hot_;
-    bool is_upset_ = false; // by a service: the steps that were learnt may not follow
+    bool is_upset_ = false;  // by a service: the steps that were learnt may not follow
     StateId held_ = unknown; // the hart's state, from find() until the reference engine runs
     StateId last_put_ = 0;
-    Step* last_ = nullptr;   // that the hart was left at
+    Step* last_ = nullptr; // that the hart was left at
 };
 
 } // namespace pzsim::jit

@@ -36,8 +36,7 @@ Step* Steps::make(CachedInstruction& next, StateId id, Answers answers) {
     if (is_full_) return nullptr;
     ops_.clear();
     const PipelineState& before = states_[id];
-    if (next.spins || (before.slot.is_open() && next.is_illegal_in_slot))
-        return keep(step, {});
+    if (next.spins || (before.slot.is_open() && next.is_illegal_in_slot)) return keep(step, {});
 
     RecordedCycle cycle = recorder_.record(next, id, answers);
     if (cycle.outcome == RecordedCycle::Undecoded) return nullptr;
@@ -68,16 +67,15 @@ void Steps::add_instruction(Step& step, const PipelineState& state) {
     const ir::Ops program = instruction.program;
     ops_.insert(ops_.end(), instruction.bytecode.begin(), instruction.bytecode.end());
     const MicroOp* jump = ir::jump_of(program);
-    step.has_target =
-        jump != nullptr && !instruction.has_delay_slot && !ir::constant_value(program, jump->input[1]);
+    step.has_target = jump != nullptr && !instruction.has_delay_slot && !ir::constant_value(program, jump->input[1]);
     step.has_choice = jump != nullptr && !ir::constant_value(program, jump->input[0]);
     step.is_service = instruction.needs_reference || instruction.hands_over;
     step.moves_stack = instruction.moves_stack;
     if (state.slot.jump != DelaySlot::Jump::Computed) return;
     step.has_target = true;
     add_code(ir::Program{ir::constant(0),
-              {.opcode = Opcode::Read, .immediate = computed_target_offset},
-              {Opcode::JumpIf, 32, 0, 2, {0, 1}}});
+                         {.opcode = Opcode::Read, .immediate = computed_target_offset},
+                         {Opcode::JumpIf, 32, 0, 2, {0, 1}}});
 }
 
 void Steps::add_code(ir::Ops program) {

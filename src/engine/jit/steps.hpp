@@ -22,10 +22,10 @@ struct Step {
 
     CachedInstruction* instruction = nullptr;
     Step* sibling = nullptr;                    // in the table
-    Answers answers{}; // to the cycle's earlier questions
+    Answers answers{};                          // to the cycle's earlier questions
     StateId after = 0;                          // its last cycle, but before an instruction is completed
-    uint16_t heat = 0; // visits that have found no code
-    uint16_t failed_tests = 0; // of the budget
+    uint16_t heat = 0;                          // visits that have found no code
+    uint16_t failed_tests = 0;                  // of the budget
     std::optional<uint16_t> cycles_to_retire{}; // of the instruction before
 
     // What each run of it needs lies together, and next to its code.

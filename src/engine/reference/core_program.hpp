@@ -23,7 +23,7 @@ private:
     void unfold_busiest_register();
 
     ir::Program program_;
-    std::vector<uint64_t> folded_; // 32-bit registers, by their offsets
+    std::vector<uint64_t> folded_;  // 32-bit registers, by their offsets
     std::vector<Version> versions_; // the latest last
 };
 

@@ -101,8 +101,7 @@ bool HostCode::is_supported() {
     return __builtin_cpu_supports("bmi2") != 0 && __builtin_cpu_supports("avx2") != 0;
 }
 
-HostCode::HostCode(System& system, Convention standard)
-    : parts_(std::make_unique<Parts>(system, std::move(standard))) {
+HostCode::HostCode(System& system, Convention standard) : parts_(std::make_unique<Parts>(system, std::move(standard))) {
     x86::Runtime& runtime = parts_->runtime;
     runtime.is_big_endian = system.memory.is_big_endian();
     parts_->add([&](x86::Assembler& a) { runtime.routines = x86::Routines::emit(a, runtime.standard); });

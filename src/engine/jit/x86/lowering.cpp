@@ -53,8 +53,7 @@ void Lowerer::pair_halves() {
 bool Lowerer::can_fuse_operand(const MicroOp& user, ValueId value, size_t last_store) const {
     const MicroOp& op = ops_[value];
     if (op.opcode == Opcode::ReadTable) return user.bits == 32 && value >= last_store;
-    if (op.opcode == Opcode::Load)
-        return 8 * op.bytes == user.bits && value >= last_store && !result_.is_big_endian;
+    if (op.opcode == Opcode::Load) return 8 * op.bytes == user.bits && value >= last_store && !result_.is_big_endian;
     if (user.opcode != Opcode::Add) return false;
     if (op.opcode == Opcode::LessUnsigned) return true;
     const uint64_t count = op.opcode == Opcode::ShiftLeft ? ir::constant_value(ops_, op.input[1]).value_or(0) : 0;

@@ -19,7 +19,7 @@ struct ValuePlan {
     bool is_stored_at_once = false; // of a Write: a likely exit will want it in the state block
     int8_t hint = none;
     ValueId last_use = 0;
-    ValueId last_exit = 0;                 // that must find it, as the content of a slot
+    ValueId last_exit = 0;                  // that must find it, as the content of a slot
     uint16_t first_link = 0, last_link = 0; // in LoweredBlock::uses
     uint16_t users = 0;
 };

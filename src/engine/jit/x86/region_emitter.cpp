@@ -33,7 +33,8 @@ struct SlowCheck {
 class RegionEmitter {
 public:
     RegionEmitter(Assembler& assembler, Runtime& runtime, const Region& region)
-        : a_(assembler), runtime_(runtime), blocks_(region.blocks), is_checked_(region.is_checked), ways_in_(blocks_.size(), none) {
+        : a_(assembler), runtime_(runtime), blocks_(region.blocks), is_checked_(region.is_checked),
+          ways_in_(blocks_.size(), none) {
         size_t exits = 0;
         size_t checks = 0;
         for (const Block& block : blocks_) {
@@ -83,7 +84,8 @@ private:
         const LoweredBlock& lowered = lowerer_.result();
         OpEmitter ops{a_, lowered, registers_};
         if (block.checks_budget) {
-            passages_.push_back(passage(block, budget_exits_.emplace_back(Exit{is_checked_ ? Exit::BackOut : Exit::Budget, block.start, {}})));
+            passages_.push_back(passage(
+                block, budget_exits_.emplace_back(Exit{is_checked_ ? Exit::BackOut : Exit::Budget, block.start, {}})));
             passages_.back().label = out_of_budget_[index];
         }
         for (size_t n = 0; n < lowered.length; ++n) {

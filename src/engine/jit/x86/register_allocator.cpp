@@ -39,7 +39,8 @@ void emit_transfer(Assembler& a, const Convention& from, const Convention& to) {
     for (const Pin& pin : to.pins) {
         const Pin* held = from.find(pin.slot);
         if (held == nullptr) loads.push_back({allocatable[pin.host], in_state(pin.slot)});
-        if (held != nullptr && held->host != pin.host) loads.push_back({allocatable[pin.host], allocatable[held->host]});
+        if (held != nullptr && held->host != pin.host)
+            loads.push_back({allocatable[pin.host], allocatable[held->host]});
     }
     Transfer{stores, loads}.emit(a);
 }
@@ -117,7 +118,8 @@ std::optional<uint8_t> RegisterAllocator::free_register(ValueId value, bool may_
         if (!is_free(host)) continue;
         // First a register that no other result wants meanwhile, and then one that saves a move.
         const auto wanted = std::ranges::upper_bound(wanted_at_[host], position_);
-        const bool is_in_the_way = wanted != wanted_at_[host].end() && is_needed_after(value, *wanted - (host == rdx_index ? 1 : 0));
+        const bool is_in_the_way =
+            wanted != wanted_at_[host].end() && is_needed_after(value, *wanted - (host == rdx_index ? 1 : 0));
         const size_t score = is_in_the_way ? *wanted : 2 * block_.length + (is_reusable(host) ? 1 : 0);
         if (!best || score > best_score) {
             best = uint8_t(host);
@@ -152,7 +154,8 @@ uint8_t RegisterAllocator::evict() {
     const ValueId value = owners_[victim];
     if (!is_saved(value)) {
         const auto contents = contents_.entries();
-        const auto held = std::ranges::find_if(contents, [&](const auto& entry) { return entry.value.value == value && entry.value.is_dirty; });
+        const auto held = std::ranges::find_if(
+            contents, [&](const auto& entry) { return entry.value.value == value && entry.value.is_dirty; });
         if (held != contents.end() && block_.plans[value].last_exit >= block_.plans[value].last_use) {
             clean(held->slot, held->value);
         } else {
@@ -244,7 +247,8 @@ Transfer RegisterAllocator::transfer_to(const Convention& target, const std::opt
     }
     if (in_rdx && *in_rdx != reg::rdx) loads_.push_back({reg::rdx, *in_rdx});
     for (auto& [slot, content] : contents_.entries())
-        if (!std::exchange(content.stays, false) && content.is_dirty) stores_.push_back({slot, location(content.value)});
+        if (!std::exchange(content.stays, false) && content.is_dirty)
+            stores_.push_back({slot, location(content.value)});
     return {transfers_.copy<Transfer::Store>(stores_), transfers_.copy<Transfer::Load>(loads_)};
 }
 

@@ -52,7 +52,7 @@ public:
 private:
     struct Value {
         int8_t host = none;
-        uint16_t link = 0; // to a use that is not after its next
+        uint16_t link = 0;         // to a use that is not after its next
         std::optional<Mem> home{}; // memory that holds it: its spill place, or a slot whose content it is
     };
     struct Content {
@@ -79,7 +79,7 @@ private:
     SlotMap<Content> contents_;
     std::array<ValueId, allocatable.size()> owners_{};
     std::array<std::vector<ValueId>, allocatable.size()> wanted_at_{}; // the ops whose results would like each
-    std::array<ValueId, allocatable.size()> needed_until_{}; // for the owners
+    std::array<ValueId, allocatable.size()> needed_until_{};           // for the owners
     unsigned locked_ = 0;
     unsigned spills_ = 0;
     std::vector<Transfer::Store> stores_;

@@ -37,7 +37,8 @@ Mem stall_place(uint32_t vector) {
 
 Code emit_call_out(Assembler& a) {
     // With the return address and those that `enter` has saved, they leave the stack aligned.
-    constexpr std::array<Gp, 8> caller_saved{reg::rcx, reg::rdx, reg::rsi, reg::rdi, reg::r8, reg::r9, reg::r10, reg::r11};
+    constexpr std::array<Gp, 8> caller_saved{reg::rcx, reg::rdx, reg::rsi, reg::rdi,
+                                             reg::r8,  reg::r9,  reg::r10, reg::r11};
     const Code start = a.here();
     for (const Gp& host : caller_saved) a.push(host);
     for (uint32_t n = 0; n < stall_vectors; ++n) a.movdqa(stall_place(n), asmjit::x86::xmm(n));
@@ -73,8 +74,7 @@ Routines Routines::emit(Assembler& a, const Convention& standard) {
 
     routines.leave = a.here();
     for (const Pin& pin : standard.pins) a.store(in_state(pin.slot), allocatable[pin.host]);
-    for (uint32_t n = 0; n < stall_vectors; ++n)
-        a.movdqa(stall_place(n), asmjit::x86::xmm(n));
+    for (uint32_t n = 0; n < stall_vectors; ++n) a.movdqa(stall_place(n), asmjit::x86::xmm(n));
     a.mov(saved_budget, budget);
     for (auto host = callee_saved.rbegin(); host != callee_saved.rend(); ++host) a.pop(*host);
     a.ret();
