@@ -1,6 +1,5 @@
 #include "analysis/fault_report.hpp"
 
-#include "analysis/backtrace.hpp"
 #include "machine/trap_text.hpp"
 #include "support/text.hpp"
 
@@ -8,7 +7,7 @@
 
 namespace pzsim {
 
-std::string describe_state(const System& system, const SourceMap& sources, const CallState& state) {
+std::string describe_state(const System& system, Backtracer& backtracer, const CallState& state) {
     std::string text;
     if (system.is_ram(AddressRange::at(state.pc, 4)))
         text += fmt::format("  instruction\n    {}\n",
@@ -16,7 +15,7 @@ std::string describe_state(const System& system, const SourceMap& sources, const
 
     text += "  backtrace\n";
     size_t depth = 0;
-    for (const CodePlace& place : backtrace(system, sources, state))
+    for (const CodePlace& place : backtracer.stack(state))
         text += fmt::format("    #{:<2} {}\n", depth++, describe(place));
 
     text += "  registers";
@@ -26,11 +25,12 @@ std::string describe_state(const System& system, const SourceMap& sources, const
     return text;
 }
 
-std::string describe_handled_fault(const System& system, const SourceMap& sources, const HandledFault& fault) {
+std::string describe_handled_fault(const System& system, Backtracer& backtracer, const HandledFault& fault) {
     return fmt::format("{} instructions before the end, the guest's trap handler was entered from {}: {}\n{}",
                        grouped(system.hart.instructions - fault.instructions),
-                       describe(sources.places(fault.state.pc).front()),
-                       describe_trap(system, fault.trap, fault.state.pc), describe_state(system, sources, fault.state));
+                       describe(backtracer.sources().places(fault.state.pc).front()),
+                       describe_trap(system, fault.trap, fault.state.pc),
+                       describe_state(system, backtracer, fault.state));
 }
 
 } // namespace pzsim

@@ -19,7 +19,6 @@ struct Libdw {
     PZSIM_LIBDW(dwarf_end);
     PZSIM_LIBDW(dwarf_get_units);
     PZSIM_LIBDW(dwarf_ranges);
-    PZSIM_LIBDW(dwarf_haspc);
     PZSIM_LIBDW(dwarf_child);
     PZSIM_LIBDW(dwarf_siblingof);
     PZSIM_LIBDW(dwarf_tag);

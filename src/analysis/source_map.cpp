@@ -5,6 +5,8 @@
 #include <dwarf.h>
 #include <fmt/core.h>
 
+#include <deque>
+
 namespace pzsim {
 namespace {
 
@@ -21,14 +23,7 @@ public:
           dwarf_(dw_.dwarf_begin_elf(elf_, DWARF_C_READ, nullptr)), exception_frames_(dw_.dwarf_getcfi_elf(elf_)) {
         Dwarf_CU* unit = nullptr;
         Dwarf_Die root;
-        while (dw_.dwarf_get_units(dwarf_, unit, &unit, nullptr, nullptr, &root, nullptr) == 0) {
-            Dwarf_Addr base = 0;
-            AddressRange range;
-            for (ptrdiff_t at = 0; (at = dw_.dwarf_ranges(&root, at, &base, &range.begin, &range.end)) > 0;)
-                units_.push_back({range, root});
-        }
-        // Functions that the linker dropped still claim to lie at address 0, so those come last.
-        std::stable_partition(units_.begin(), units_.end(), [](const Unit& of) { return of.range.begin != 0; });
+        while (dw_.dwarf_get_units(dwarf_, unit, &unit, nullptr, nullptr, &root, nullptr) == 0) add_scope(units_, root);
     }
     Debug(const Debug&) = delete;
     Debug& operator=(const Debug&) = delete;
@@ -40,20 +35,17 @@ public:
 
     // `outermost` has the address, and the name from the symbol table.
     std::vector<CodePlace> places(const CodePlace& outermost) {
-        const auto holds_pc = [&](const Unit& of) { return of.range.contains(AddressRange::at(outermost.pc, 1)); };
-        const auto unit = std::ranges::find_if(units_, holds_pc);
-        if (unit == units_.end()) return {outermost};
+        Scope* const unit = scope_at(units_, outermost.pc);
+        if (unit == nullptr) return {outermost};
 
         std::vector result{outermost};
-        Dwarf_Files* files = nullptr;
-        dw_.dwarf_getsrcfiles(&unit->root, &files, nullptr);
-        for (Dwarf_Die scope = function_at(*unit, outermost.pc); enter_scope(scope, outermost.pc);) {
-            if (dw_.dwarf_tag(&scope) != DW_TAG_inlined_subroutine) continue;
-            result.back().file = path_of(*unit, dw_.dwarf_filesrc(files, number(scope, DW_AT_call_file), {}, {}));
-            result.back().line = uint32_t(number(scope, DW_AT_call_line));
-            result.push_back({outermost.pc, text_of(dw_.dwarf_diename(&scope))});
+        for (Scope* scope = unit; (scope = scope_at(inside(*scope, *unit), outermost.pc)) != nullptr;) {
+            if (!scope->inlined) continue;
+            result.back().file = scope->inlined->file;
+            result.back().line = scope->inlined->line;
+            result.push_back({outermost.pc, scope->inlined->function});
         }
-        if (Dwarf_Line* row = dw_.dwarf_getsrc_die(&unit->root, outermost.pc)) {
+        if (Dwarf_Line* row = dw_.dwarf_getsrc_die(&unit->entry, outermost.pc)) {
             int line = 0;
             dw_.dwarf_lineno(row, &line);
             result.back().file = path_of(*unit, dw_.dwarf_linesrc(row, nullptr, nullptr));
@@ -86,28 +78,50 @@ public:
     }
 
 private:
-    struct Unit {
-        AddressRange range;
-        Dwarf_Die root;
+    struct Scope;
+    struct Stretch {
+        Dwarf_Addr end;
+        Scope* scope;
+    };
+    // By their first address. Functions that the linker dropped still claim to begin at 0, so any other wins.
+    using Stretches = std::map<Dwarf_Addr, Stretch>;
+    // A unit, a function or a block. A profile asks about each instruction in turn, so each scope is read only once.
+    struct Scope {
+        Dwarf_Die entry;
+        std::optional<CodePlace> inlined{}; // its function, and the file and line of the call
+        std::optional<Stretches> children{};
     };
 
-    // Or else the unit's root. A profile asks about each instruction in turn, and a unit may have many functions.
-    Dwarf_Die function_at(Unit& unit, Address pc) {
-        if (recent_unit_ == &unit && dw_.dwarf_haspc(&recent_function_, pc) == 1) return recent_function_;
-        recent_function_ = unit.root;
-        recent_unit_ = enter_scope(recent_function_, pc) ? &unit : nullptr;
-        return recent_function_;
+    static Scope* scope_at(const Stretches& stretches, Address pc) {
+        auto found = stretches.upper_bound(pc);
+        return found != stretches.begin() && pc < (--found)->second.end ? found->second.scope : nullptr;
     }
 
-    // Moves to the child that holds the address, if there is one.
-    bool enter_scope(Dwarf_Die& scope, Address pc) const {
-        Dwarf_Die child;
-        for (int end = dw_.dwarf_child(&scope, &child); end == 0; end = dw_.dwarf_siblingof(&child, &child)) {
-            if (dw_.dwarf_haspc(&child, pc) != 1) continue;
-            scope = child;
-            return true;
+    // Null if the entry has no code.
+    Scope* add_scope(Stretches& stretches, Dwarf_Die entry) {
+        Scope* scope = nullptr;
+        Dwarf_Addr base = 0, begin = 0, end = 0;
+        for (ptrdiff_t at = 0; (at = dw_.dwarf_ranges(&entry, at, &base, &begin, &end)) > 0;) {
+            if (scope == nullptr) scope = &scopes_.emplace_back(Scope{entry});
+            if (begin < end) stretches.try_emplace(begin, Stretch{end, scope});
         }
-        return false;
+        return scope;
+    }
+
+    const Stretches& inside(Scope& scope, Scope& unit) {
+        if (scope.children) return *scope.children;
+        Stretches& children = scope.children.emplace();
+        Dwarf_Files* files = nullptr;
+        dw_.dwarf_getsrcfiles(&unit.entry, &files, nullptr);
+        Dwarf_Die entry;
+        for (int end = dw_.dwarf_child(&scope.entry, &entry); end == 0; end = dw_.dwarf_siblingof(&entry, &entry)) {
+            Scope* const child = add_scope(children, entry);
+            if (child == nullptr || dw_.dwarf_tag(&entry) != DW_TAG_inlined_subroutine) continue;
+            child->inlined = {0, text_of(dw_.dwarf_diename(&entry)),
+                              path_of(unit, dw_.dwarf_filesrc(files, number(entry, DW_AT_call_file), {}, {})),
+                              uint32_t(number(entry, DW_AT_call_line))};
+        }
+        return children;
     }
 
     Dwarf_Word number(Dwarf_Die& entry, unsigned name) const {
@@ -117,12 +131,13 @@ private:
         return value;
     }
 
-    std::string path_of(Unit& unit, const char* file) const {
-        if (file == nullptr) return "";
+    const std::string& path_of(Scope& unit, const char* file) {
+        const auto [known, is_new] = paths_.try_emplace({&unit, file});
+        if (!is_new || file == nullptr) return known->second;
         Dwarf_Attribute attribute;
         const std::filesystem::path folder =
-            text_of(dw_.dwarf_formstring(dw_.dwarf_attr(&unit.root, DW_AT_comp_dir, &attribute)));
-        return (folder.is_absolute() ? folder / file : file).lexically_normal().string();
+            text_of(dw_.dwarf_formstring(dw_.dwarf_attr(&unit.entry, DW_AT_comp_dir, &attribute)));
+        return known->second = (folder.is_absolute() ? folder / file : file).lexically_normal().string();
     }
 
     Libdw dw_;
@@ -130,12 +145,16 @@ private:
     Elf* elf_;
     Dwarf* dwarf_;
     Dwarf_CFI* exception_frames_;
-    std::vector<Unit> units_;
-    const Unit* recent_unit_ = nullptr;
-    Dwarf_Die recent_function_{};
+    std::deque<Scope> scopes_;
+    Stretches units_;
+    std::map<std::pair<const Scope*, const char*>, std::string> paths_; // libdw keeps the names where they are
 };
 
 SourceMap::SourceMap(const ElfImage& image) : image_(image) {
+    // A file that nowhere names such a section has nothing for libdw to read.
+    if (image.file().find("debug_") == std::string_view::npos &&
+        image.file().find(".eh_frame") == std::string_view::npos)
+        return;
     if (const Libdw dw; dw.library != nullptr) debug_ = std::make_unique<Debug>(dw, image.file());
 }
 

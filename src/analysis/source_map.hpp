@@ -13,6 +13,8 @@ struct FrameRule {
     uint32_t offset;
     // Where general registers are saved, from the caller's stack pointer.
     std::map<unsigned, uint32_t> saved{};
+
+    bool operator==(const FrameRule&) const = default;
 };
 
 class SourceMap {
@@ -29,7 +31,7 @@ private:
     class Debug;
 
     const ElfImage& image_;
-    std::unique_ptr<Debug> debug_; // null without libdw
+    std::unique_ptr<Debug> debug_; // null without libdw or debug data
 };
 
 } // namespace pzsim

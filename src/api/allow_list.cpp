@@ -7,8 +7,6 @@
 
 #include <algorithm>
 #include <charconv>
-#include <regex>
-#include <sstream>
 
 namespace pzsim {
 
@@ -17,14 +15,14 @@ void AllowList::add_file(const std::filesystem::path& path) {
     constexpr std::string_view byte_order_mark = "\xef\xbb\xbf";
     std::error_code ignored;
     if (std::filesystem::file_size(path, ignored) == 0) return;
-    const std::string text =
-        std::regex_replace(read_input_file(path, "a list of allowed findings", largest_kib), std::regex{"\r\n?"}, "\n");
-    std::istringstream lines{text.substr(text.starts_with(byte_order_mark) ? byte_order_mark.size() : 0)};
-
+    const std::string text = read_input_file(path, "a list of allowed findings", largest_kib);
     size_t number = 0;
-    for (std::string whole; std::getline(lines, whole);) {
+    for (size_t at = text.starts_with(byte_order_mark) ? byte_order_mark.size() : 0; at < text.size();) {
+        const std::string_view whole = std::string_view{text}.substr(at, text.find_first_of("\r\n", at) - at);
+        at += whole.size();
+        at += text.compare(at, 2, "\r\n") == 0 ? 2 : 1;
         const std::string origin = fmt::format("{}:{}", path.string(), ++number);
-        const std::string_view line = trimmed(std::string_view{whole}.substr(0, whole.find('#')));
+        const std::string_view line = trimmed(whole.substr(0, whole.find('#')));
         if (line.empty()) continue;
         const size_t gap = std::min(line.find_first_of(" \t"), line.size());
         const auto* const kind = std::ranges::find(leak_kinds, lower_case(line.substr(0, gap)), leak_name);

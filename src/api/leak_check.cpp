@@ -24,7 +24,7 @@ std::string_view leak_name(LeakKind kind) {
 }
 
 LeakCheck::LeakCheck(Machine& machine) : parts_(machine.parts_.get()) {
-    if (!parts_->image) throw Error{"can't check for leaks yet; load the firmware first"};
+    parts_->loaded_image("check for leaks");
     if (!parts_->system.memory.loans().empty())
         throw Error{"a leak check can't follow secrets through the host's memory; use the machine's own RAM"};
     if (!parts_->tracker) parts_->tracker.emplace(parts_->system, [parts = parts_] { return parts->backtrace(); });

@@ -24,7 +24,7 @@ void Machine::set_console(Console console) {
 void Machine::load(const Firmware& firmware) {
     parts_->check_not_running("load");
     load_program(parts_->system, *firmware.image_);
-    parts_->source_map.reset();
+    parts_->known_code.reset();
     parts_->image = firmware.image_;
 }
 
@@ -65,8 +65,7 @@ uint64_t Machine::instructions() const {
 }
 
 void Machine::measure(std::string_view symbol) {
-    if (!parts_->image) throw Error{fmt::format("can't measure '{}' yet; load the firmware first", symbol)};
-    parts_->meter.measure(parts_->image->symbol(symbol));
+    parts_->meter.measure(parts_->loaded_image(fmt::format("measure '{}'", symbol)).symbol(symbol));
     parts_->follow_probes();
 }
 
@@ -89,14 +88,15 @@ void Machine::trace_instructions(std::function<void(const InstructionRecord&)> r
 }
 
 std::string Machine::describe_state() const {
-    return parts_->image ? pzsim::describe_state(parts_->system, parts_->sources(), parts_->system.call_state()) : "";
+    return parts_->image ? pzsim::describe_state(parts_->system, parts_->backtracer(), parts_->system.call_state())
+                         : "";
 }
 
 std::vector<std::string> Machine::clues() const {
     const System& system = parts_->system;
     std::vector<std::string> result;
     if (system.last_fault && parts_->image)
-        result.push_back(describe_handled_fault(system, parts_->sources(), *system.last_fault));
+        result.push_back(describe_handled_fault(system, parts_->backtracer(), *system.last_fault));
     if (const auto& name = system.semihosting.missed_file)
         result.push_back(fmt::format("the guest was denied the file {:?}; give it a folder with --dir DIR", *name));
     return result;

@@ -16,6 +16,12 @@ struct Machine::Parts {
     Parts(std::shared_ptr<const MachineSpec> machine, Engine kind)
         : spec(std::move(machine)), system(*spec), engine(make_engine(kind, system)) {}
 
+    // `action` is what needs it, such as "trace".
+    const ElfImage& loaded_image(std::string_view action) const {
+        if (!image) throw Error{fmt::format("can't {} yet; load the firmware first", action)};
+        return *image;
+    }
+
     void check_ram(Address address, size_t size) const {
         if (system.is_ram(AddressRange::at(address, size))) return;
         throw Error{fmt::format("machine {} has no RAM for {} bytes at 0x{:08x}", spec->name, size, address)};
@@ -76,15 +82,16 @@ struct Machine::Parts {
     void adopt(const SavedState& state);
 
     // The firmware must be loaded.
-    const SourceMap& sources() { return source_map ? *source_map : source_map.emplace(*image); }
-    std::vector<CodePlace> backtrace() { return pzsim::backtrace(system, sources(), system.call_state()); }
+    Backtracer& backtracer() { return known_code ? *known_code : known_code.emplace(system, *image); }
+    const SourceMap& sources() { return backtracer().sources(); }
+    std::vector<CodePlace> backtrace() { return backtracer().stack(system.call_state()); }
 
     std::shared_ptr<const MachineSpec> spec;
     System system;
     std::unique_ptr<ExecutionEngine> engine;
     RegionMeter meter{system};
     std::shared_ptr<const ElfImage> image;
-    std::optional<SourceMap> source_map;
+    std::optional<Backtracer> known_code; // made when it is first needed
     std::optional<secrets::Tracker> tracker;
     std::map<std::string, std::weak_ptr<const HostDevice>> host_devices; // the bus owns them
     std::function<void()> on_probe;                                      // of a trace

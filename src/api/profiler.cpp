@@ -19,14 +19,13 @@ struct Profiler::State {
 
     MachineAccess::Parts& parts;
     LoopSampler sampler;
-    const profile::FunctionNames names = profile::find_functions(*parts.spec, *parts.image);
+    const profile::FunctionNames names = profile::find_functions(*parts.spec, parts.loaded_image("profile"));
     profile::Ledger ledger{parts.system, map_of(names)};
 };
 
 Profiler::Profiler(Machine& machine) {
     const MachineAccess::Parts& parts = MachineAccess::parts_of(machine);
     parts.check_not_running("Profiler");
-    if (!parts.image) throw Error{"can't profile yet; load the firmware first"};
     if (parts.engine->ledger() != nullptr) throw Error{"this machine has a Profiler already; destroy that one first"};
     state_ = std::make_unique<State>(machine);
     state_->ledger.on_loop = [&sampler = state_->sampler] { sampler.note_turn(); };

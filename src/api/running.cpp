@@ -158,8 +158,7 @@ CallResult Machine::call(std::string_view function, const std::vector<uint32_t>&
     System& system = parts_->system;
     const Core& core = parts_->spec->core();
     const auto refusal = [&](std::string_view why) { return Error{fmt::format("can't call '{}'{}", function, why)}; };
-    if (!parts_->image) throw refusal(" yet; load the firmware first");
-    const Address entry = parts_->image->symbol(function).address;
+    const Address entry = parts_->loaded_image(fmt::format("call '{}'", function)).symbol(function).address;
     if (!parts_->image->is_code(entry)) throw refusal(": it is not code; name a function");
     if (arguments.size() > core.argument_count)
         throw refusal(fmt::format(" with more than {} arguments; pass the rest in memory", core.argument_count));

@@ -9,11 +9,6 @@ namespace {
 // The pipeline is watched from this long before a window, to know since when its first instructions have waited.
 constexpr uint64_t lead_cycles = 1000;
 
-const ElfImage& loaded_image(const MachineAccess::Parts& parts) {
-    if (!parts.image) throw Error{"can't trace yet; load the firmware first"};
-    return *parts.image;
-}
-
 std::unique_ptr<TraceWriter> make_writer(TraceFormat format, TraceContext& context) {
     switch (format) {
     case TraceFormat::Spike: return make_commit_log(context);
@@ -31,7 +26,7 @@ public:
         : machine_(machine), parts_(MachineAccess::parts_of(machine)), options_(options),
           follows_stages_(options.format != TraceFormat::Spike),
           first_cycle_(options.from_cycle - std::min(options.from_cycle, follows_stages_ ? lead_cycles : 0)),
-          context_(parts_.system, loaded_image(parts_), std::move(write)) {
+          context_(parts_.system, parts_.loaded_image("trace"), std::move(write)) {
         if (options.from_cycle >= options.to_cycle) {
             throw Error{fmt::format("no cycle lies from {} up to {}; let the window end after it begins",
                                     options.from_cycle, options.to_cycle)};
