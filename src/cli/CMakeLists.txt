@@ -13,6 +13,7 @@ add_executable(pzsim
   listing_commands.cpp
   main.cpp
   output.cpp
+  output_paths.cpp
   profile_command.cpp
   run_command.cpp
   sweep_command.cpp

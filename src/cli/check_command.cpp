@@ -1,5 +1,4 @@
 #include "cli/findings.hpp"
-#include "cli/output.hpp"
 #include "cli/run_addition.hpp"
 
 #include <pzsim/allow_list.hpp>
@@ -13,15 +12,15 @@ namespace {
 class Check final : public RunAddition {
 public:
     Check(const CommonOptions& common, const RunOptions& run, const CheckOptions& options)
-        : options_(options), firmware_(run.firmware), sarif_(options.sarif),
-          stdout_is_taken_(sarif_.is_stdout() || common.json == "-") {
-        if (sarif_.wanted() && options.sarif == common.json)
-            throw Error{fmt::format("--sarif and --json both name {}; give each its own file", options.sarif)};
-        sarif_.refuse_to_replace(firmware_);
+        : options_(options), firmware_(run.firmware), stdout_is_taken_(options.sarif == "-" || common.json == "-") {
         for (const std::string& path : options.allow) allow_list_.add_file(path);
     }
 
-    bool takes_stdout() const override { return sarif_.is_stdout(); }
+    Paths paths() const override {
+        Paths paths{{{"--sarif", options_.sarif}}};
+        for (const std::string& path : options_.allow) paths.inputs.push_back({"the allow list", path});
+        return paths;
+    }
 
     void prepare(Machine& machine) override {
         LeakCheck check{machine};
@@ -57,14 +56,14 @@ public:
         document["allowed"] = findings_json(allowed_);
         document["secrets"] = options_.secrets;
         document["publics"] = options_.publics;
-        if (sarif_.wanted()) sarif_.write_json(findings_sarif(findings_, allowed_, firmware_, !cut_short));
+        if (!options_.sarif.empty())
+            write_json(options_.sarif, findings_sarif(findings_, allowed_, firmware_, !cut_short));
         return findings_.empty() ? cut_short.value_or(0) : status::leak;
     }
 
 private:
     const CheckOptions& options_;
     std::string firmware_;
-    OutputFile sarif_;
     bool stdout_is_taken_;
     AllowList allow_list_;
     bool has_read_secret_ = false;
@@ -75,7 +74,7 @@ private:
 
 int check_command(const CommonOptions& common, const RunOptions& run, const CheckOptions& options) {
     Check check{common, run, options};
-    return run_with(common, run, &check);
+    return run_with(common, run, check);
 }
 
 } // namespace pzsim::cli

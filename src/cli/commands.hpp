@@ -46,6 +46,14 @@ struct CheckOptions {
     std::string sarif;
 };
 
+struct ProfileOptions {
+    bool prints = true; // `run` profiles only to compare with a baseline
+    std::string format; // text, callgrind or html; by default what the output's name suggests
+    std::string output, html;
+    size_t top = 20; // 0: all
+    std::string baseline, tolerance;
+};
+
 struct KernelOptions {
     std::string name;
     std::vector<std::string> inputs; // KEY=VALUE
@@ -74,6 +82,7 @@ struct CompareOptions {
 
 int run_command(const CommonOptions& common, const RunOptions& options);
 int check_command(const CommonOptions& common, const RunOptions& run, const CheckOptions& options);
+int profile_command(const CommonOptions& common, const RunOptions& run, const ProfileOptions& options);
 int gdb_command(const CommonOptions& common, const RunOptions& run, uint16_t port);
 int trace_command(const CommonOptions& common, const RunOptions& run, const TraceOptions& options,
                   const std::string& path);

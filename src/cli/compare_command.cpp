@@ -1,5 +1,5 @@
-#include "cli/commands.hpp"
 #include "cli/output.hpp"
+#include "cli/output_paths.hpp"
 #include "tables/reports/formats.hpp"
 
 #include <fmt/core.h>
@@ -42,15 +42,16 @@ Json to_json(const Comparison& comparison, const CommonOptions& common, const Co
 } // namespace
 
 int compare_command(const CommonOptions& common, const CompareOptions& options) {
-    const OutputFile json{common.json};
-    for (const std::string& firmware : options.firmware) json.refuse_to_replace(firmware);
+    Paths paths;
+    for (const std::string& firmware : options.firmware) paths.inputs.push_back({"the firmware", firmware});
+    const bool prints = !check_paths(common, paths);
     const auto machine_for = [&](const Firmware& firmware) { return common.open_machine(firmware.default_machine()); };
     const Comparison comparison =
         compare({options.firmware, options.arguments, options.measure, machine_for, common.engine, common.max_cycles});
 
-    if (!json.is_stdout())
+    if (prints)
         fmt::print("{}", options.format == "csv" ? as_csv(comparison) : formatted(lay_out(comparison), options.format));
-    json.write_json(to_json(comparison, common, options));
+    write_json(common.json, to_json(comparison, common, options));
     int status = 0;
     for (const Comparison::Run& run : comparison.runs) {
         if (run.difference.empty()) continue;

@@ -11,8 +11,6 @@ class Debugging final : public RunAddition {
 public:
     explicit Debugging(uint16_t port) : port_(port) {}
 
-    bool takes_stdout() const override { return false; }
-
     void prepare(Machine& machine) override {
         server_.emplace(machine, port_);
         fmt::print(stderr, "pzsim: waiting for GDB; give it 'target remote 127.0.0.1:{}'\n", server_->port());
@@ -20,7 +18,6 @@ public:
 
     Stop run(Machine&, uint64_t cycles) override { return server_->run(cycles); }
     std::string_view own_reason() const override { return server_->was_killed() ? "killed" : ""; }
-    void collect(Machine&) override {}
     void release() override { server_.reset(); }
 
 private:
@@ -32,7 +29,7 @@ private:
 
 int gdb_command(const CommonOptions& common, const RunOptions& run, uint16_t port) {
     Debugging debugging{port};
-    return run_with(common, run, &debugging);
+    return run_with(common, run, debugging);
 }
 
 } // namespace pzsim::cli

@@ -1,6 +1,6 @@
-#include "cli/commands.hpp"
 #include "cli/findings.hpp"
 #include "cli/output.hpp"
+#include "cli/output_paths.hpp"
 #include "support/text.hpp"
 #include "tables/runner.hpp"
 
@@ -102,8 +102,7 @@ int kernel_command(const CommonOptions& common, const KernelOptions& options) {
     const Kernel kernel = find_kernel(options.name);
     const Choice choice = choose(common, options, kernel);
     const Task task = kernel.task(options.inputs, options.decrypt);
-    const OutputFile json{common.json};
-    json.refuse_to_replace(options.firmware);
+    const bool prints = !check_paths(common, {{}, {{"the firmware", options.firmware}}});
 
     ProgressLine progress{common.quiet};
     const auto show = [&](uint64_t cycles) { progress.show(grouped(cycles) + " cycles"); };
@@ -115,15 +114,15 @@ int kernel_command(const CommonOptions& common, const KernelOptions& options) {
                                      {common.engine, common.max_cycles, options.measure, show, print, options.check});
     progress.clear();
 
-    if (!json.is_stdout()) print_run(kernel, choice, run, common.quiet);
+    if (prints) print_run(kernel, choice, run, common.quiet);
     nlohmann::ordered_json document = to_json(common, kernel, choice, run);
     if (options.check) {
         if (!run.has_read_secret)
             throw Error{"the kernel read no secret, so --check shows nothing; give it secret input that is not empty"};
         document["findings"] = findings_json(run.findings);
-        fmt::print(json.is_stdout() ? stderr : stdout, "{}", findings_text(run.findings));
+        fmt::print(prints ? stdout : stderr, "{}", findings_text(run.findings));
     }
-    json.write_json(document);
+    write_json(common.json, document);
     if (run.is_right()) return run.findings.empty() ? 0 : status::leak;
     fmt::print(stderr, "pzsim: the result is wrong; {} gives\n", kernel.checked_by);
     for (const auto& [name, value] : run.expected) fmt::print(stderr, "  {} = {}\n", name, value);

@@ -1,6 +1,5 @@
 #include "cli/output.hpp"
 
-#include "support/output_file.hpp"
 #include "support/text.hpp"
 
 #include <fmt/core.h>
@@ -10,29 +9,6 @@
 #include <cmath>
 
 namespace pzsim::cli {
-
-namespace fs = std::filesystem;
-
-OutputFile::OutputFile(std::string path) : path_(std::move(path)) {
-    if (!wanted() || is_stdout()) return;
-    check_output_file(path_);
-}
-
-void OutputFile::refuse_to_replace(const std::string& firmware) const {
-    if (std::error_code ignored; fs::equivalent(path_, firmware, ignored))
-        throw Error{fmt::format("{}: the output would replace the firmware; give it another path", path_)};
-}
-
-void OutputFile::write(std::string_view text) const {
-    if (is_stdout()) std::fwrite(text.data(), 1, text.size(), stdout);
-    if (!wanted() || is_stdout()) return;
-    write_output_file(path_, text);
-}
-
-void OutputFile::write_json(const nlohmann::ordered_json& document) const {
-    // Symbols and paths need not be UTF-8.
-    if (wanted()) write(document.dump(2, ' ', false, nlohmann::json::error_handler_t::replace) + "\n");
-}
 
 ProgressLine::ProgressLine(bool quiet)
     : enabled_(!quiet && isatty(STDERR_FILENO) != 0),

@@ -1,4 +1,4 @@
-// Where a command's results go.
+// What several commands show alike: progress, rows of a summary, and pieces of JSON.
 #pragma once
 
 #include <pzsim/pzsim.hpp>
@@ -8,23 +8,6 @@
 #include <chrono>
 
 namespace pzsim::cli {
-
-// A file that --json or --html names; "-" is stdout. Made before the work, so that a path that can't be written is
-// refused at once. An old file stays whole until write() has replaced it.
-class OutputFile {
-public:
-    explicit OutputFile(std::string path);
-
-    bool wanted() const { return !path_.empty(); }
-    bool is_stdout() const { return path_ == "-"; }
-    void refuse_to_replace(const std::string& firmware) const;
-    // Both do nothing if the file is not wanted.
-    void write(std::string_view text) const;
-    void write_json(const nlohmann::ordered_json& document) const;
-
-private:
-    std::string path_;
-};
 
 // A status line on stderr for long runs. It shows only on a terminal, only after half a second, and is wiped at the
 // end.

@@ -1,5 +1,3 @@
-#include "cli/profile_command.hpp"
-
 #include "cli/baseline.hpp"
 #include "cli/output.hpp"
 #include "cli/run_addition.hpp"
@@ -7,7 +5,6 @@
 
 #include <pzsim/profile.hpp>
 
-#include <fmt/core.h>
 #include <nlohmann/json.hpp>
 
 namespace pzsim::cli {
@@ -89,36 +86,17 @@ std::string output_of(const CommonOptions& common, const ProfileOptions& options
     return !options.output.empty() || !options.prints || gives_way ? options.output : "-";
 }
 
-void refuse_shared_paths(const std::vector<std::pair<std::string_view, std::string>>& flags) {
-    const auto plain = [](const std::string& path) {
-        std::error_code ignored;
-        return path == "-" ? path
-                           : std::filesystem::weakly_canonical(std::filesystem::absolute(path), ignored).string();
-    };
-    std::map<std::string, std::string_view> taken;
-    for (const auto& [flag, path] : flags) {
-        if (path.empty() || path == "/dev/null") continue;
-        if (const auto [first, is_new] = taken.emplace(plain(path), flag); !is_new)
-            throw Error{fmt::format("{} and {} both name {}; give each its own file", first->second, flag,
-                                    path == "-" ? "stdout" : path)};
-    }
-}
-
 class ProfiledRun final : public RunAddition {
 public:
-    ProfiledRun(const CommonOptions& common, const RunOptions& run, const ProfileOptions& options)
-        : common_(common), options_(options), format_(format_of(options)), output_(output_of(common, options)),
-          page_(options.html) {
-        refuse_shared_paths({{"-o", output_of(common, options)},
-                             {"--html", options.html},
-                             {"--json", common.json},
-                             {"--baseline", options.baseline}});
-        output_.refuse_to_replace(run.firmware);
-        page_.refuse_to_replace(run.firmware);
+    ProfiledRun(const CommonOptions& common, const ProfileOptions& options)
+        : common_(common), options_(options), format_(format_of(options)), output_(output_of(common, options)) {
         if (!options.baseline.empty()) baseline_.emplace(options.baseline, options.tolerance);
     }
 
-    bool takes_stdout() const override { return output_.is_stdout() || page_.is_stdout(); }
+    Paths paths() const override {
+        return {{{"-o", output_}, {"--html", options_.html}}, {{"the baseline", options_.baseline}}};
+    }
+
     void prepare(Machine& machine) override {
         if (baseline_)
             for (const std::string& symbol : baseline_->measured()) machine.measure(symbol);
@@ -126,20 +104,20 @@ public:
     }
 
     Stop run(Machine& machine, uint64_t cycles) override {
-        return format_ == "html" || page_.wanted() ? profiler_->run(cycles) : machine.run(cycles);
+        return format_ == "html" || !options_.html.empty() ? profiler_->run(cycles) : machine.run(cycles);
     }
 
     void collect(Machine& /*unused*/) override { profile_ = profiler_->profile(); }
     void release() override { profiler_.reset(); }
 
     int conclude(Json& document, std::optional<int> cut_short) override {
-        if (output_.wanted()) {
-            output_.write(format_ == "html" ? profile_as_html(profile_)
-                          : format_ == "callgrind"
-                              ? profile_as_callgrind(profile_)
-                              : profile_as_text(profile_, options_.top == 0 ? SIZE_MAX : options_.top));
+        if (!output_.empty()) {
+            write_output(output_, format_ == "html" ? profile_as_html(profile_)
+                                  : format_ == "callgrind"
+                                      ? profile_as_callgrind(profile_)
+                                      : profile_as_text(profile_, options_.top == 0 ? SIZE_MAX : options_.top));
         }
-        if (page_.wanted()) page_.write(profile_as_html(profile_));
+        if (!options_.html.empty()) write_output(options_.html, profile_as_html(profile_));
         if (!common_.json.empty() || baseline_) add_profile(document, profile_);
         flush_stdout();
         const int status = RunAddition::conclude(document, cut_short);
@@ -151,8 +129,7 @@ public:
 private:
     const CommonOptions& common_;
     const ProfileOptions& options_;
-    std::string format_;
-    OutputFile output_, page_;
+    std::string format_, output_;
     std::optional<Baseline> baseline_;
     std::optional<Profiler> profiler_;
     Profile profile_;
@@ -161,8 +138,8 @@ private:
 } // namespace
 
 int profile_command(const CommonOptions& common, const RunOptions& run, const ProfileOptions& options) {
-    ProfiledRun addition{common, run, options};
-    return run_with(common, run, &addition);
+    ProfiledRun addition{common, options};
+    return run_with(common, run, addition);
 }
 
 } // namespace pzsim::cli

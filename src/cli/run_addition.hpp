@@ -1,18 +1,19 @@
 #pragma once
 
-#include "cli/commands.hpp"
-
-#include <nlohmann/json_fwd.hpp>
+#include "cli/output_paths.hpp"
 
 namespace pzsim::cli {
 
-// What a command that is `run` and more does besides.
+// What a command that is `run` and more does besides. By itself it adds nothing.
 class RunAddition {
 public:
-    virtual bool takes_stdout() const = 0;
+    virtual ~RunAddition() = default;
+
+    // Besides those of `run`.
+    virtual Paths paths() const { return {}; }
     // After the firmware is loaded, and after it has run.
-    virtual void prepare(Machine& machine) = 0;
-    virtual void collect(Machine& machine) = 0;
+    virtual void prepare(Machine&) {}
+    virtual void collect(Machine&) {}
     // Before the machine goes, even after an error.
     virtual void release() {}
     // One slice of the run.
@@ -22,11 +23,10 @@ public:
     // Returns the exit status. `cut_short` is pzsim's own, if the guest did not come to its end.
     // By default the status is that of `run`.
     virtual int conclude(nlohmann::ordered_json& document, std::optional<int> cut_short);
-
-protected:
-    ~RunAddition() = default;
 };
 
-int run_with(const CommonOptions& common, const RunOptions& options, RunAddition* addition);
+int run_with(const CommonOptions& common, const RunOptions& options, RunAddition& addition);
+// For a function that `flag` names.
+Error never_called(std::string_view flag, std::string_view name);
 
 } // namespace pzsim::cli

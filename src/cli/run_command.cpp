@@ -59,8 +59,38 @@ std::string read_signature(const Machine& machine, SignatureArea area) {
     return text;
 }
 
+// Listings show addresses without 0x. Read as decimal, such an address would never be reached.
+Address find_stop(const Firmware& firmware, const Machine& machine, const std::string& typed) {
+    const std::optional<Address> address = parse_address(typed);
+    if (!address && firmware.has_symbol(typed)) return firmware.symbol(typed).address;
+    const auto is_memory = [&](std::optional<Address> at) {
+        try {
+            std::array<uint8_t, 1> byte{};
+            if (at) machine.read_memory(*at, byte);
+            return at.has_value();
+        } catch (const Error&) {
+            return false;
+        }
+    };
+    if (!is_memory(address) && is_memory(parse_address(fmt::format("0x{}", trimmed(typed)))))
+        throw Error{fmt::format("--stop-at {0}: an address in hex begins with 0x; give 0x{0}", trimmed(typed))};
+    return address ? *address : firmware.symbol(typed).address;
+}
+
+// Returns whether an output goes to stdout.
+bool check_run_paths(const CommonOptions& common, const RunOptions& options, Paths paths) {
+    if (options.save_checkpoint == "-") throw Error{"--save-checkpoint can't write to stdout; give it a file"};
+    paths.outputs.push_back({"--signature", options.signature});
+    paths.outputs.push_back({"--save-checkpoint", options.save_checkpoint});
+    paths.inputs.push_back({"the firmware", options.firmware});
+    // A run may save over the checkpoint that it began with.
+    if (std::error_code ignored; !std::filesystem::equivalent(options.restore, options.save_checkpoint, ignored))
+        paths.inputs.push_back({"the checkpoint", options.restore});
+    return check_paths(common, std::move(paths));
+}
+
 // In slices, between which the progress line and Ctrl-C are seen to.
-Stop run_until(Machine& machine, Terminal& terminal, uint64_t limit, RunAddition* addition) {
+Stop run_until(Machine& machine, Terminal& terminal, uint64_t limit, RunAddition& addition) {
     Stop stop{StopReason::CycleLimit};
     try {
         const auto may_go_on = [&](uint64_t cycles) {
@@ -68,16 +98,14 @@ Stop run_until(Machine& machine, Terminal& terminal, uint64_t limit, RunAddition
             terminal.show_progress(cycles);
             return true;
         };
-        stop = tables::run_in_slices(machine, limit, may_go_on, [&](Machine&, uint64_t cycles) {
-            return addition != nullptr ? addition->run(machine, cycles) : machine.run(cycles);
-        });
+        stop = tables::run_in_slices(machine, limit, may_go_on, std::bind_front(&RunAddition::run, &addition));
     } catch (const Terminal::Interrupted&) {
     }
     Terminal::flush();
     return stop;
 }
 
-RunReport report_on(const Machine& machine, const Stop& stop) {
+RunReport report_on(const Machine& machine, const Stop& stop, bool wants_json) {
     RunReport report{stop.reason == StopReason::Reached ? "stop-at" : "exit",
                      stop.status,
                      stop.message,
@@ -85,7 +113,9 @@ RunReport report_on(const Machine& machine, const Stop& stop) {
                      machine.regions(),
                      machine.peak_stack(),
                      machine.pc()};
-    if (stop.reason != StopReason::Exit) report.backtrace = machine.backtrace();
+    // Source lines are slow to find.
+    if (stop.reason == StopReason::CycleLimit || (wants_json && stop.reason != StopReason::Exit))
+        report.backtrace = machine.backtrace();
     if (stop.reason == StopReason::CycleLimit) {
         const int signal = Terminal::caught_signal();
         report.reason = signal != 0 ? "interrupted" : "max-cycles";
@@ -106,11 +136,11 @@ RunReport report_on(const Machine& machine, const Stop& stop) {
 
 RunReport run_to_end(const MachineConfig& config, const Firmware& firmware, const CommonOptions& common,
                      const RunOptions& options, const std::optional<Checkpoint>& start, bool stdout_is_taken,
-                     RunAddition* addition) {
+                     RunAddition& addition) {
     Terminal terminal{common.quiet, stdout_is_taken};
     Machine machine{config, common.engine};
     const auto release = [](RunAddition* held) { held->release(); };
-    const std::unique_ptr<RunAddition, decltype(release)> hold{addition};
+    const std::unique_ptr<RunAddition, decltype(release)> hold{&addition};
     std::vector arguments{options.firmware};
     arguments.insert(arguments.end(), options.arguments.begin(), options.arguments.end());
     Console console = terminal.console(std::move(arguments));
@@ -118,20 +148,17 @@ RunReport run_to_end(const MachineConfig& config, const Firmware& firmware, cons
     machine.set_console(std::move(console));
     machine.load(firmware);
     if (start) machine.restore(*start);
-    for (const std::string& place : options.stop_at) {
-        const std::optional<Address> address = parse_address(place);
-        machine.stop_at(address ? *address : firmware.symbol(place).address);
-    }
+    for (const std::string& place : options.stop_at) machine.stop_at(find_stop(firmware, machine, place));
     const auto signature =
         options.signature.empty() ? SignatureArea{} : find_signature(firmware, machine, options.firmware);
     for (const std::string& symbol : options.measure) machine.measure(symbol);
-    if (addition != nullptr) addition->prepare(machine);
+    addition.prepare(machine);
 
     const Stop stop = run_until(machine, terminal, common.max_cycles.value_or(UINT64_MAX), addition);
-    if (addition != nullptr) addition->collect(machine);
+    addition.collect(machine);
 
-    RunReport report = report_on(machine, stop);
-    if (addition != nullptr && !addition->own_reason().empty()) report.reason = addition->own_reason();
+    RunReport report = report_on(machine, stop, !common.json.empty());
+    if (!addition.own_reason().empty()) report.reason = addition.own_reason();
     report.signature = read_signature(machine, signature);
     if (!options.save_checkpoint.empty()) report.checkpoint = machine.checkpoint();
     return report;
@@ -183,7 +210,7 @@ nlohmann::ordered_json to_json(const MachineConfig& config, const CommonOptions&
             {"stop_at", options.stop_at},
             {"max_cycles", or_null(common.max_cycles)},
             {"plugins", common.plugins},
-            {"settings", settings_json(config)}};
+            {"settings", common.json.empty() ? nullptr : settings_json(config)}};
 }
 
 } // namespace
@@ -193,30 +220,24 @@ int RunAddition::conclude(nlohmann::ordered_json& document, std::optional<int>) 
 }
 
 int run_command(const CommonOptions& common, const RunOptions& options) {
-    return run_with(common, options, nullptr);
+    RunAddition nothing;
+    return run_with(common, options, nothing);
 }
 
-int run_with(const CommonOptions& common, const RunOptions& options, RunAddition* addition) {
+Error never_called(std::string_view flag, std::string_view name) {
+    return Error{fmt::format("{} {}: it was never called; if the compiler inlined it, mark it __attribute__((noipa))",
+                             flag, name)};
+}
+
+int run_with(const CommonOptions& common, const RunOptions& options, RunAddition& addition) {
     const Firmware firmware = Firmware::open(options.firmware, options.placement);
     const auto start = options.restore.empty() ? std::nullopt : std::optional{Checkpoint::open(options.restore)};
     const MachineConfig config = start && common.machine.empty() && common.settings.empty()
                                      ? start->config({common.plugins.begin(), common.plugins.end()})
                                      : common.open_machine(firmware.default_machine());
-    const OutputFile checkpoint{options.save_checkpoint};
-    checkpoint.refuse_to_replace(options.firmware);
-    if (checkpoint.is_stdout()) throw Error{"--save-checkpoint can't write to stdout; give it a file"};
-    if (checkpoint.wanted() && (options.save_checkpoint == common.json || options.save_checkpoint == options.signature))
-        throw Error{fmt::format("two outputs name {}; give --save-checkpoint its own file", options.save_checkpoint)};
-    const OutputFile signature{options.signature};
-    signature.refuse_to_replace(options.firmware);
-    if (signature.wanted() && options.signature == common.json)
-        throw Error{fmt::format("--signature and --json both name {}; give each its own file", common.json)};
-    const OutputFile json{common.json};
-    json.refuse_to_replace(options.firmware);
-    const RunReport report = run_to_end(
-        config, firmware, common, options, start,
-        json.is_stdout() || signature.is_stdout() || (addition != nullptr && addition->takes_stdout()), addition);
-    signature.write(report.signature);
+    const bool stdout_is_taken = check_run_paths(common, options, addition.paths());
+    const RunReport report = run_to_end(config, firmware, common, options, start, stdout_is_taken, addition);
+    write_output(options.signature, report.signature);
     if (report.checkpoint) report.checkpoint->save(options.save_checkpoint);
 
     if (!report.message.empty()) fmt::print(stderr, "pzsim: {}\n", report.message);
@@ -224,16 +245,12 @@ int run_with(const CommonOptions& common, const RunOptions& options, RunAddition
     if (!common.quiet || !report.message.empty())
         for (const std::string& clue : report.clues) fmt::print(stderr, "pzsim: note: {}\n", clue);
     if (!common.quiet) print_summary(config, common.engine, report);
-    for (const auto& [name, region] : report.regions) {
-        if (region.calls > 0 || !report.message.empty()) continue;
-        throw Error{fmt::format("--measure {}: it was never called; if the compiler inlined it, mark it "
-                                "__attribute__((noipa))",
-                                name)};
-    }
+    for (const auto& [name, region] : report.regions)
+        if (region.calls == 0 && report.message.empty()) throw never_called("--measure", name);
     nlohmann::ordered_json document = to_json(config, common, options, report);
     const auto cut_short = report.message.empty() ? std::nullopt : std::optional{report.status};
-    const int status = addition == nullptr ? report.status : addition->conclude(document, cut_short);
-    json.write_json(document);
+    const int status = addition.conclude(document, cut_short);
+    write_json(common.json, document);
     // A shell sees eight bits, and a failure must not turn into success.
     return status != 0 && status % 256 == 0 ? 255 : status;
 }

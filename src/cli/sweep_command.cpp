@@ -1,3 +1,4 @@
+#include "cli/output_paths.hpp"
 #include "cli/tables_request.hpp"
 #include "tables/reports/formats.hpp"
 #include "tables/sweep.hpp"
@@ -59,21 +60,16 @@ int status_of(Sweep::Result::Failure failure) {
 
 int sweep_command(const CommonOptions& common, const TablesOptions& options, const RunOptions& run,
                   const std::vector<std::string>& vary) {
-    const OutputFile json{common.json}, html{options.html};
-    if (json.wanted() && common.json == options.html)
-        throw Error{fmt::format("--json and --html both name '{}'; give each its own file", options.html)};
-    for (const OutputFile& file : {json, html}) file.refuse_to_replace(run.firmware);
-
+    const bool prints = !check_paths(common, {{{"--html", options.html}}, {{"the firmware", run.firmware}}});
     ProgressLine progress{common.quiet};
     const SweepRequest request{
         tables_request(common, options, progress), vary, run.firmware, run.placement, run.arguments, run.measure};
     const Sweep sweep = run_sweep(request);
     progress.clear();
 
-    if (!json.is_stdout() && !html.is_stdout())
-        OutputFile{"-"}.write(options.format == "csv" ? as_csv(sweep) : formatted(lay_out(sweep), options.format));
-    json.write_json(to_json(sweep, request));
-    html.write(as_html(sweep));
+    if (prints) write_output("-", options.format == "csv" ? as_csv(sweep) : formatted(lay_out(sweep), options.format));
+    if (!common.json.empty()) write_json(common.json, to_json(sweep, request));
+    if (!options.html.empty()) write_output(options.html, as_html(sweep));
     for (const Sweep::Subject& subject : sweep.subjects) {
         for (size_t row = 0; row < sweep.rows.size(); ++row) {
             const Sweep::Result& result = subject.results[row];

@@ -1,3 +1,4 @@
+#include "cli/output_paths.hpp"
 #include "cli/tables_request.hpp"
 #include "tables/reports/formats.hpp"
 
@@ -68,18 +69,14 @@ Request tables_request(const CommonOptions& common, const TablesOptions& options
 }
 
 int tables_command(const CommonOptions& common, const TablesOptions& options) {
-    const OutputFile json{common.json}, html{options.html};
-    if (json.wanted() && common.json == options.html)
-        throw Error{fmt::format("--json and --html both name '{}'; give each its own file", options.html)};
-
+    const bool prints = !check_paths(common, {{{"--html", options.html}}});
     ProgressLine progress{common.quiet};
     const Report report = measure_tables(tables_request(common, options, progress));
     progress.clear();
 
-    const bool prints = !json.is_stdout() && !html.is_stdout();
     if (prints) fmt::print("{}", options.format == "csv" ? as_csv(report) : formatted(lay_out(report), options.format));
-    json.write_json(to_json(report, common));
-    html.write(as_html(report));
+    if (!common.json.empty()) write_json(common.json, to_json(report, common));
+    if (!options.html.empty()) write_output(options.html, as_html(report));
 
     // CSV has no place for remarks.
     for (const Skipped& cell : report.skipped)

@@ -9,21 +9,15 @@ namespace {
 
 class Trace final : public RunAddition {
 public:
-    Trace(const CommonOptions& common, const RunOptions& run, const TraceOptions& options, const std::string& path)
-        : options_(options) {
-        if (path == common.json)
-            throw Error{fmt::format("the trace and --json both go to {}; give one its own file",
-                                    path == "-" ? "stdout" : path)};
-        OutputFile{path}.refuse_to_replace(run.firmware);
-        if (path != "-") file_.emplace(path);
-    }
+    Trace(const TraceOptions& options, const std::string& path) : options_(options), path_(path.empty() ? "-" : path) {}
 
-    bool takes_stdout() const override { return !file_; }
+    Paths paths() const override { return {{{"the trace", path_}}}; }
 
     void prepare(Machine& machine) override {
+        if (path_ != "-") file_.emplace(path_);
         tracer_.emplace(machine, options_, [this](std::string_view piece) {
             if (file_) return file_->write(piece);
-            OutputFile{"-"}.write(piece);
+            write_output(path_, piece);
             flush_stdout();
         });
     }
@@ -39,11 +33,7 @@ public:
     void release() override { tracer_.reset(); }
 
     int conclude(nlohmann::ordered_json& document, std::optional<int> cut_short) override {
-        if (!cut_short && !uncalled_.empty()) {
-            throw Error{fmt::format("--only {}: it was never called; if the compiler inlined it, mark it "
-                                    "__attribute__((noipa))",
-                                    uncalled_.front())};
-        }
+        if (!cut_short && !uncalled_.empty()) throw never_called("--only", uncalled_.front());
         if (!cut_short && end_cycle_ <= options_.from_cycle)
             throw Error{fmt::format("the run took only {} cycles; give a lower --from-cycle", end_cycle_)};
         if (file_) file_->commit();
@@ -52,6 +42,7 @@ public:
 
 private:
     const TraceOptions& options_;
+    std::string path_;
     std::optional<DraftFile> file_;
     std::optional<Tracer> tracer_;
     std::vector<std::string> uncalled_;
@@ -62,8 +53,8 @@ private:
 
 int trace_command(const CommonOptions& common, const RunOptions& run, const TraceOptions& options,
                   const std::string& path) {
-    Trace trace{common, run, options, path};
-    return run_with(common, run, &trace);
+    Trace trace{options, path};
+    return run_with(common, run, trace);
 }
 
 } // namespace pzsim::cli

@@ -60,6 +60,8 @@ TEST_CASE("a wrong flag or value is refused") {
     check_refused({"run", guest.elf(), "--engine", "qemu"}, {"qemu", "jit,reference"});
     for (const std::string count : {"-1", "1e6", "many", "99999999999999999999"})
         check_refused({"run", guest.elf(), "--max-cycles", count}, {"--max-cycles", "whole number"});
+    for (const std::string address : {"80000004", "8000000c"})
+        check_refused({"run", guest.elf(), "--stop-at", address}, {"give 0x" + address});
     check_refused({"run", guest.elf(), "--set", "ram.size"}, {"KEY=VALUE"});
     check_refused({"run", guest.elf(), "--set", "ram.size=-4"}, {"ram.size", "from 1 to"});
     check_refused({"run", guest.elf(), "--set", "zone.enabled=maybe"}, {"zone.enabled", "true or false"});
@@ -96,6 +98,20 @@ TEST_CASE("an output path that can't be written is refused before the run") {
     check_refused({"run", guest.elf(), flag, guest.path("absent/out")}, {"absent/out", "can't write", "folder"});
     check_refused({"run", guest.elf(), flag, guest.path("")}, {"can't write"});
     check_refused({"run", guest.elf(), flag, guest.elf()}, {"would replace the firmware"});
+    check_refused({"run", guest.elf(), flag, "--quiet"}, {flag, "give it a file"});
+    const std::string machine = guest.write("my.toml", run_pzsim({"machines", "zone"}).output);
+    check_refused({"run", guest.elf(), "--machine", machine, flag, machine}, {"would replace the machine file"});
+    check_refused({"run", guest.elf(), flag, guest.path("out"), "--save-checkpoint", guest.path("./out")},
+                  {flag, "both name"});
+}
+
+TEST_CASE("only a new checkpoint may replace the one that a run goes on from") {
+    const Guest guest = hello();
+    const std::string saved = guest.path("saved");
+    CHECK(run_pzsim({"run", guest.elf(), "--max-cycles", "1", "--save-checkpoint", saved}).status == 124);
+    check_refused({"run", guest.elf(), "--restore", saved, "--json", saved}, {"would replace the checkpoint"});
+    CHECK(run_pzsim({"run", guest.elf(), "--max-cycles", "1", "--restore", saved, "--save-checkpoint", saved}).status ==
+          124);
 }
 
 } // namespace pzsim::test

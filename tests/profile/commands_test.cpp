@@ -132,7 +132,7 @@ TEST_CASE("a baseline or a tolerance of no use is refused before the run") {
         check_refused({"run", guest.elf(), "--baseline", good, "--tolerance", tolerance}, {"give a percentage"});
     check_refused({"run", guest.elf(), "--tolerance", "1"}, {"--baseline"});
     check_refused({"run", guest.elf(), "--baseline", guest.path("missing.json")}, {"missing.json"});
-    check_refused({"run", guest.elf(), "--baseline", good, "--json", good}, {"both name"});
+    check_refused({"run", guest.elf(), "--baseline", good, "--json", good}, {"would replace the baseline"});
     run_pzsim({"run", guest.elf(), "--json", good});
     check_refused({"run", guest.elf(), "--baseline", good}, {"that run failed"});
 }

@@ -243,7 +243,7 @@ TEST_CASE("a trace that would be empty or ambiguous is refused") {
     refused({"--only", "unused"}, "never called");
     refused({"--from-cycle", "1000"}, "give a lower --from-cycle");
     refused({"--from-cycle", "9", "--to-cycle", "9"}, "no cycle lies");
-    refused({"--json", "-"}, "both go to stdout");
+    refused({"--json", "-"}, "both name stdout");
     refused({"-o", guest.elf()}, "would replace the firmware");
     refused({"-o", guest.path("missing/out")}, "can't write it");
 }
