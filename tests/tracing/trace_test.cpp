@@ -191,6 +191,11 @@ TEST_CASE("a trace follows a sleep and an interrupt") {
     CHECK(trace(guest.elf(), "text", flags).size() < 3000);
 }
 
+TEST_CASE("a call nests in Perfetto's track whichever register holds its return address") {
+    const Guest guest = Guest::assembly("jal t0, saver; li a0, 0" + exit_with_a0 + "saver: jr t0");
+    CHECK(Timeline{trace(guest.elf(), "perfetto")}.calls == "_start(saver())");
+}
+
 TEST_CASE("a symbol of any spelling stays text in a trace") {
     const Guest guest = Guest::assembly("jal 1f; 1:\n\"a\\\"\t\x1b\xff\": li a0, 0" + exit_with_a0);
     const std::string shown = R"(a\"\t\x1b\xff)";

@@ -1,5 +1,8 @@
 // Chrome's trace JSON, for Perfetto: a track of calls, one of stalls and one for each stage. A microsecond stands for
 // a cycle, since a clock's period need not be a whole number of the nanoseconds that Perfetto counts.
+//
+// The calls are not followed by the profiler's CallStack. That tells tasks apart by their stack pointers, which a
+// passage does not have, and gives each task and handler a stack of its own, where one track needs them all nested.
 #include "analysis/trace/writers.hpp"
 #include "support/escaping.hpp"
 

@@ -21,7 +21,7 @@ const Description& TraceContext::describe(const Passage& passage) {
                           decoded.reads,
                           decoded.writes,
                           may_jump,
-                          may_jump && decoded.writes.contains(set.core().return_address),
+                          may_jump && !decoded.writes.empty() && decoded.record->timing != PZ_TIMING_SYSTEM,
                           decoded.has_delay_slot};
 }
 
