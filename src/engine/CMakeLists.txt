@@ -26,6 +26,7 @@ if(PZSIM_JIT)
     jit/reordering.cpp
     jit/stepper.cpp
     jit/steps.cpp
+    jit/translations.cpp
     jit/x86/host_code.cpp
     jit/x86/lowering.cpp
     jit/x86/op_emitter.cpp

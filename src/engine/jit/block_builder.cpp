@@ -70,10 +70,10 @@ public:
                 if (needs_test(op.input[0])) optimiser_.add({Opcode::JumpIf, 32, 0, 1, {op.input[0]}, back_out()});
                 optimiser_.assume_false(op.input[0]);
             } else if (ir::is_memory_access(op.opcode)) {
-                value = calls_out(instruction) ? add_called_access(op, back_out)
+                value = calls_out(instruction) ? add_called_access(optimiser_, op, cost_.cycles, back_out())
                                                : checker_.add_access(op, instruction.last_access, back_out);
             } else if (op.opcode == Opcode::Service) {
-                value = add_call_out(op, CallOut::Service, op.immediate);
+                value = add_call_out(optimiser_, op, {CallOut::Service, uint16_t(op.immediate), cost_.cycles});
             } else {
                 value = optimiser_.add(op);
             }
@@ -113,32 +113,9 @@ public:
     }
 
 private:
-    ValueId add_call_out(const MicroOp& op, CallOut::Kind kind, uint64_t detail) {
-        const auto call = std::bit_cast<uint64_t>(CallOut{kind, uint16_t(detail), cost_.cycles});
-        return optimiser_.add({Opcode::Service, 64, 0, op.input_count, op.input, call});
-    }
-
-    // There is no backing out once such an access has been made.
     bool calls_out(const CachedInstruction& instruction) const {
-        if (!memory_.called_out.contains(AddressRange::at(instruction.last_access, 1))) return false;
-        const auto access = std::ranges::find_if(instruction.program, ir::is_memory_access, &MicroOp::opcode);
-        return access->bytes <= 4 &&
-               std::ranges::count(instruction.program, Opcode::LoadShadow, &MicroOp::opcode) == 0 &&
-               std::none_of(access + 1, instruction.program.end(),
-                            [](const MicroOp& op) { return op.opcode > Opcode::Write; });
-    }
-
-    ValueId add_called_access(MicroOp access, const std::function<size_t()>& back_out) {
-        const auto compute = [&](Opcode opcode, uint8_t bits, ValueId value, uint64_t number) {
-            return optimiser_.add({opcode, bits, 0, 2, {value, optimiser_.constant(number)}});
-        };
-        access.input[0] = compute(Opcode::Add, 32, access.input[0], uint32_t(access.offset()));
-        const ValueId answer =
-            add_call_out(access, access.opcode == Opcode::Store ? CallOut::Store : CallOut::Load, access.bytes);
-        optimiser_.add({Opcode::JumpIf, 32, 0, 1, {compute(Opcode::Equal, 64, answer, refusal)}, back_out()});
-        const ValueId loaded = optimiser_.add({Opcode::Truncate, 32, 0, 1, {answer}});
-        const unsigned unused = access.opcode == Opcode::LoadSigned ? 32 - 8U * access.bytes : 0;
-        return compute(Opcode::ShiftRightSigned, 32, compute(Opcode::ShiftLeft, 32, loaded, unused), unused);
+        return memory_.called_out.contains(AddressRange::at(instruction.last_access, 1)) &&
+               can_call_out(instruction.program);
     }
 
     // The caller tests it if so, and the block goes on only where it is false.

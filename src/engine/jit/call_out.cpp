@@ -3,6 +3,34 @@
 #include "machine/system.hpp"
 
 namespace pzsim::jit {
+namespace {
+
+constexpr uint64_t refusal = UINT64_MAX;
+
+} // namespace
+
+ValueId add_call_out(Optimiser& optimiser, const MicroOp& op, CallOut call) {
+    return optimiser.add({Opcode::Service, 64, 0, op.input_count, op.input, std::bit_cast<uint64_t>(call)});
+}
+
+bool can_call_out(ir::Ops program) {
+    const auto access = std::ranges::find_if(program, ir::is_memory_access, &MicroOp::opcode);
+    return access->bytes <= 4 && std::ranges::count(program, Opcode::LoadShadow, &MicroOp::opcode) == 0 &&
+           std::none_of(access + 1, program.end(), [](const MicroOp& op) { return op.opcode > Opcode::Write; });
+}
+
+ValueId add_called_access(Optimiser& optimiser, MicroOp access, int32_t cycles, size_t exit) {
+    const auto compute = [&](Opcode opcode, uint8_t bits, ValueId value, uint64_t number) {
+        return optimiser.add({opcode, bits, 0, 2, {value, optimiser.constant(number)}});
+    };
+    access.input[0] = compute(Opcode::Add, 32, access.input[0], uint32_t(access.offset()));
+    const CallOut call{access.opcode == Opcode::Store ? CallOut::Store : CallOut::Load, access.bytes, cycles};
+    const ValueId result = add_call_out(optimiser, access, call);
+    optimiser.add({Opcode::JumpIf, 32, 0, 1, {compute(Opcode::Equal, 64, result, refusal)}, exit});
+    const ValueId loaded = optimiser.add({Opcode::Truncate, 32, 0, 1, {result}});
+    const unsigned unused = access.opcode == Opcode::LoadSigned ? 32 - 8U * access.bytes : 0;
+    return compute(Opcode::ShiftRightSigned, 32, compute(Opcode::ShiftLeft, 32, loaded, unused), unused);
+}
 
 uint64_t answer(System& system, CallOut call, std::span<const uint64_t, 4> arguments) {
     if (call.kind == CallOut::Service) return system.service(pz_service(call.detail), arguments);

@@ -2,8 +2,7 @@
 // registers, which may then be in the host's.
 #pragma once
 
-#include <cstdint>
-#include <span>
+#include "engine/jit/optimiser.hpp"
 
 namespace pzsim {
 class System;
@@ -20,8 +19,13 @@ struct CallOut {
     int32_t cycles;  // from the start of the block
 };
 
-// The answer to an access that has not been made: a lower tier must make it.
-constexpr uint64_t refusal = UINT64_MAX;
+// The call takes the op's inputs.
+ValueId add_call_out(Optimiser& optimiser, const MicroOp& op, CallOut call);
+
+// Whether the program's only access may be a call, after which there is no backing out.
+bool can_call_out(ir::Ops program);
+// The block takes the exit if the machine refuses, since the access would do more than a call may.
+ValueId add_called_access(Optimiser& optimiser, MicroOp access, int32_t cycles, size_t exit);
 
 uint64_t answer(System& system, CallOut call, std::span<const uint64_t, 4> arguments);
 
