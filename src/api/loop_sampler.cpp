@@ -1,9 +1,11 @@
 #include "api/loop_sampler.hpp"
 
+#include "engine/profile/ledger.hpp"
+
 namespace pzsim {
 namespace {
 
-constexpr uint64_t turns_between_samples = 24;
+constexpr uint64_t turns_between_samples = profile::Ledger::reported_turns;
 constexpr size_t wanted_turns = 5;
 constexpr size_t most_passages = 400;
 constexpr uint64_t most_cycles = 4096;

@@ -60,14 +60,18 @@ CodeCache::Page* CodeCache::find_page(Address pc) {
     return entry->second;
 }
 
+bool CodeCache::is_wasteful() const {
+    return arena_.bytes() + programs_.bytes() > most_bytes || 2 * dropped_count_ > decoded_count_ + tolerated_drops;
+}
+
 CachedInstruction& CodeCache::add(Address pc) {
-    if (arena_.bytes() + programs_.bytes() > most_bytes || 2 * dropped_count_ > decoded_count_ + tolerated_drops) {
+    if (is_wasteful()) {
         forget_all();
         arena_ = {};
         programs_ = {};
         decoded_count_ = dropped_count_ = 0;
     }
-    return decode(pc);
+    return peek(pc);
 }
 
 CachedInstruction* CodeCache::find_peeked(Address pc) {
@@ -145,6 +149,8 @@ CachedInstruction& CodeCache::keep(const ir::DecodedInstruction& decoded, Arena&
 }
 
 void CodeCache::invalidate(AddressRange range) {
+    // Only add() may free the arenas, and a fetch unit that peeks ahead would keep it from being called.
+    if (is_wasteful()) return forget_all();
     const uint64_t first = (range.begin - std::min(range.begin, longest_instruction - 1)) / page_bytes;
     if (range.size() / page_bytes > pages_.size()) {
         for (auto& [number, page] : pages_) drop_within(*page, number * page_bytes, range);
@@ -166,7 +172,7 @@ void CodeCache::drop_within(Page& page, Address start, AddressRange range) {
 }
 
 void CodeCache::forget_all() {
-    invalidate({0, address_space_bytes});
+    dropped_count_ = decoded_count_;
     pages_.clear();
     recent_ = {};
     fetch_faults_.clear();
@@ -187,6 +193,7 @@ void CodeCache::forget_translations() {
         if (CachedInstruction* known = find(pc)) {
             known->has_dependants = false;
             known->translations = 0;
+            known->earlier_executions = known->executions;
         }
     }
 }

@@ -23,6 +23,7 @@ struct CachedInstruction : ir::DecodedInstruction {
     uint8_t translations = 0;     // the regions that hold it
     // What the lower tiers saw it do, as a guide for the JIT.
     uint32_t executions = 0;
+    uint32_t earlier_executions = 0; // when all that depended on it was last forgotten
     uint32_t jumps = 0;
     Address last_access = 0;
     std::span<const ir::ByteOp> bytecode{};
@@ -107,6 +108,7 @@ private:
         return recent.number == pc / page_bytes ? recent.page : find_page(pc);
     }
     Page* find_page(Address pc);
+    bool is_wasteful() const;
     CachedInstruction& add(Address pc);
     CachedInstruction& decode(Address pc);
     CachedInstruction& forbidden(const CachedInstruction& instruction);

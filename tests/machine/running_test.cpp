@@ -122,6 +122,24 @@ top:)");
     }
 }
 
+TEST_CASE("a trace that a console callback starts in hot code misses nothing") {
+    const Guest guest = Guest::assembly(R"(
+        li s0, 300
+1:      li a0, 1; la a1, 1b; li a2, 1; li a7, 64; ecall
+        addi s0, s0, -1; bnez s0, 1b
+        li a7, 93; ecall)");
+    for (const Engine engine : both_engines()) {
+        Machine machine = loaded(guest, engine);
+        int outputs = 0;
+        int retirements = 0;
+        machine.set_console({.output = [&](std::string_view) {
+            if (++outputs == 200) machine.trace_retirements([&](const Retirement&) { ++retirements; });
+        }});
+        machine.run();
+        CHECK(retirements == 3 + 100 * 8 + 2);
+    }
+}
+
 #ifdef PZSIM_JIT
 namespace {
 
@@ -163,6 +181,32 @@ again:  .rept 60
     CHECK(cramped.regions > 3 * roomy.regions);
     CHECK(cramped.status == 4 * 60 * 200 * 3);
     CHECK(cramped.cycles == reference.counters().cycles);
+}
+
+TEST_CASE("code that is patched again and again leaves the rest untranslated") {
+    const Guest guest = Guest::assembly(R"(
+        li s0, 1000
+again:  la t0, 1f; lw t1, 0(t0); sw t1, 0(t0)
+        li a1, 600
+1:      addi a1, a1, -1
+        bnez a1, 1b
+        .rept 50
+        jal 2f
+2:
+        .endr
+        addi s0, s0, -1
+        bnez s0, again
+        li a7, 93
+        ecall)");
+    CHECK(run_on_jit(guest, jit::HostCode::most_cache_bytes).regions < 3 * 1000);
+}
+
+TEST_CASE("a fetch that faults again takes no more memory") {
+    const MachineSpec spec = read_machine_spec(MachineConfig::preset_text("zone"), "zone", {});
+    System system{spec};
+    const CachedInstruction* first = &system.code.at(0x7000'0000);
+    CHECK(first->record == nullptr);
+    CHECK(&system.code.at(0x7000'0000) == first);
 }
 
 TEST_CASE("switching mode and PMP translates nothing anew") {

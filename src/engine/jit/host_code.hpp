@@ -47,10 +47,10 @@ public:
     std::vector<Code> translate(const Region& region);
     // From now on, direct jumps to the point go to the code.
     void link(Point point, Code code);
-    // And so do failed tests of the budget there.
-    void link_checked(Point point, Code code);
     // And so do indirect jumps, until another target takes its place.
     void add_target(Point point, Code code);
+    // And so do failed tests of the budget there.
+    void link_checked(Point point, Code code);
     void set_plain_memory(const PlainMemory& memory);
     ProfileState& profile_state();
 

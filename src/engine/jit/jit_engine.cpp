@@ -9,6 +9,7 @@ constexpr uint64_t largest_budget = 1 << 30; // the stall counts have 32 bits
 
 JitEngine::JitEngine(System& system, Tuning tuning)
     : system_(system), hart_(system.hart), reference_(system), tuning_(tuning),
+      most_hot_visits_(uint16_t(4 * tuning.hot_visits)),
       translations_(std::make_unique<Translations>(system, reference_, tuning, exact_)) {}
 
 // With a budget of one horizon more, translated code passes the goal before a test fails. The next quantum enters it
@@ -108,6 +109,8 @@ JitEngine::Onward JitEngine::go_on_checked(Step& step) {
 JitEngine::Onward JitEngine::drop_translations() {
     flush_ledger();
     dropped_regions_ += translations_->region_count();
+    // Code that has changed may well change again.
+    tuning_.hot_visits = std::min<uint16_t>(tuning_.hot_visits + 2, most_hot_visits_);
     translations_.reset(); // first, since the next will use the same context
     translations_ = std::make_unique<Translations>(system_, reference_, tuning_, exact_);
     return {};

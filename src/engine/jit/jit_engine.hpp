@@ -39,6 +39,7 @@ private:
     Hart& hart_;
     ReferenceEngine reference_;
     Tuning tuning_;
+    uint16_t most_hot_visits_;
     std::unordered_set<Address> exact_; // outlives the translations that found it
     std::unique_ptr<Translations> translations_;
     uint64_t dropped_regions_ = 0;

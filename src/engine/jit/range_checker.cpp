@@ -172,8 +172,10 @@ std::span<const ValueId> RangeChecker::finish() {
         };
         const AddressRange window = check.has_store ? group.window : range_around(memory_.readable, group.likely);
         check.expected = lowest_bytes_in(window);
-        // A routine may work on a scratchpad in one call, and on main memory in the next.
-        check.second = lowest_bytes_in(largest_other(check.has_store ? memory_.writable : memory_.readable, window));
+        // A routine may work on a scratchpad in one call, and on main memory in the next. Next to code there may be
+        // more, so a store expects only a whole memory.
+        const AddressRange other = largest_other(memory_.readable, range_around(memory_.readable, group.likely));
+        if (!check.has_store || memory_.writable.contains(other)) check.second = lowest_bytes_in(other);
     }
     return early_checks_;
 }

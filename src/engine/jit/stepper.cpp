@@ -38,7 +38,8 @@ Step* Stepper::step_for_hart(CachedInstruction& next) {
 
 CachedInstruction* Stepper::hot_instruction() const {
     CachedInstruction* next = system_.code.find(hart_.pc);
-    return next != nullptr && next->executions >= hot_ && system_.code.may_run(*next) ? next : nullptr;
+    const bool is_hot = next != nullptr && next->executions - next->earlier_executions >= hot_;
+    return is_hot && system_.code.may_run(*next) ? next : nullptr;
 }
 
 Step* Stepper::find_step(Point point) {
@@ -74,7 +75,7 @@ Step* Stepper::run_steps(Step* step, uint64_t goal, uint64_t limit) {
             next = steps_.find({effects.target, next->point.state});
             if (next != nullptr && (next->instruction->probed || !(next->is_entry || step->is_service))) next = nullptr;
         }
-        if (next == nullptr || effects.trap || is_upset_ || system.end || system.code.has_stale_translations()) {
+        if (next == nullptr || effects.trap || is_upset_ || must_stop()) {
             next = leave(*step, effects);
         } else {
             hart.cycles += step->kind == Step::Ask ? 0 : step->span;
@@ -85,6 +86,7 @@ Step* Stepper::run_steps(Step* step, uint64_t goal, uint64_t limit) {
         }
         if ((MakesRecords && executes && !deliver_record(next)) || next == nullptr) return nullptr;
         step = next;
+        if (!MakesRecords && system.host.wants_records()) break;
         if (!MakesRecords && step->is_entry && is_due(*step, limit)) return step;
     }
     stand_at(*step);
@@ -105,7 +107,7 @@ bool Stepper::deliver_record(Step* next) {
     std::optional<uint16_t>& cycles = next != nullptr ? next->cycles_to_retire : unknown;
     if (!cycles) cycles = system_.spec.pipeline.cycles_to_retire(hart_.pipeline);
     reference_.deliver_record(*cycles);
-    return !system_.end && !system_.code.has_stale_translations() && system_.host.wants_records();
+    return !must_stop() && system_.host.wants_records();
 }
 
 Step* Stepper::leave(Step& step, const Effects& effects) {
@@ -125,8 +127,7 @@ Step* Stepper::learn_from_reference(Step& step, const Effects& effects) {
     put_state(step.after);
     held_ = unknown;
     const bool goes_on = reference_.conclude(*step.instruction, effects);
-    if (std::exchange(is_upset_, false) || has_trapped || system_.end || system_.code.has_stale_translations())
-        return nullptr;
+    if (std::exchange(is_upset_, false) || has_trapped || must_stop()) return nullptr;
 
     CachedInstruction* following = hot_instruction();
     Step* const next = following == nullptr ? nullptr : step_for_hart(*following);

@@ -52,6 +52,8 @@ private:
     void put_state(StateId state) {
         if (std::exchange(held_, state) != state) states_.copy(last_put_ = state, hart_.pipeline);
     }
+    // A callback of the host may have started a trace.
+    bool must_stop() const { return system_.end || system_.code.has_stale_translations() || system_.on_retirement; }
     const Effects& serve(const Step& step);
     Step* find_afresh();
     Step* find_step(Point point);

@@ -8,6 +8,8 @@ namespace pzsim::jit {
 namespace {
 
 constexpr size_t max_domains = 256;
+constexpr unsigned patience_of_profiles = 3;
+static_assert(patience_of_profiles * Tuning{}.hot_visits >= 2 * profile::Ledger::reported_turns);
 constexpr uint32_t tolerated_check_failures = 200;
 // So many cost about as much as translating did.
 constexpr size_t surprises_per_node = 4;
@@ -18,7 +20,8 @@ Translations::Translations(System& system, ReferenceEngine& reference, Tuning tu
                            std::unordered_set<Address>& exact)
     : system_(system), ledger_(reference.ledger()), tuning_(tuning),
       standard_(standard_convention(system.spec.instructions)), steps_(system.spec.pipeline, system.code, states_),
-      exact_(exact), stepper(system, reference, steps_, states_, tuning.hot_visits) {
+      exact_(exact), stepper(system, reference, steps_, states_,
+                             uint16_t(tuning.hot_visits * (ledger_ != nullptr ? patience_of_profiles : 1))) {
     system.code.forget_translations();
     choose_domain();
     if (ledger_ == nullptr) return;

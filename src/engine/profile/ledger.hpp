@@ -63,6 +63,7 @@ public:
     std::unordered_map<Address, Counts> instructions;
     // Called when the reference engine has jumped back within a function, to the hart's pc.
     std::function<void()> on_loop;
+    static constexpr unsigned reported_turns = 24; // of each loop, that the JIT leaves to that engine
 
 private:
     void resume();
