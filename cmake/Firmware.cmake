@@ -216,6 +216,18 @@ function(pzsim_add_guest_library name)
   set_property(TARGET firmware-kit APPEND PROPERTY LIBRARY_OPTIONS -lpzsim-${name})
 endfunction()
 
+# Compiles the caller's arg_SOURCES for a core's first variant. `${linker} OPTIONS ${link_files} -o FILE` then links
+# them, and reads `link_inputs`.
+function(prepare_guest_link name core)
+  list(GET PZSIM_${core}_VARIANTS 0 variant)
+  compile_guest_sources(${name} ${core} ${variant})
+  guest_compiler(${core} ${variant} compiler)
+  get_property(archives TARGET firmware-kit PROPERTY ARCHIVES_${variant})
+  set(linker ${compiler} ${PZSIM_${core}_LAYOUT} PARENT_SCOPE)
+  set(link_files -T "${kit}/link.ld" ${objects} PARENT_SCOPE)
+  set(link_inputs ${objects} ${archives} firmware-kit "${kit}/link.ld" "${kit}/${core}/pzsim.specs" PARENT_SCOPE)
+endfunction()
+
 # pzsim_add_guest_image(NAME SOURCES ... [CORES ...] [OPTIONS ...] [LINK_OPTIONS ...]) builds NAME-CORE.elf, which calls
 # `int main(void)` at once and exits with its result. CORES are by default those that can have the zone. The files
 # gather in firmware-kit's property IMAGES, and a target that uses them depends on guest-images.
@@ -232,14 +244,10 @@ function(pzsim_add_guest_image name)
     if(NOT core IN_LIST PZSIM_GUEST_CORES)
       continue()
     endif()
-    list(GET PZSIM_${core}_VARIANTS 0 variant)
-    compile_guest_sources(image-${name} ${core} ${variant})
-    guest_compiler(${core} ${variant} compiler)
-    get_property(archives TARGET firmware-kit PROPERTY ARCHIVES_${variant})
+    prepare_guest_link(image-${name} ${core})
     set(image "${CMAKE_CURRENT_BINARY_DIR}/${name}-${core}.elf")
-    add_custom_command(OUTPUT "${image}" VERBATIM
-      DEPENDS ${objects} ${archives} firmware-kit "${kit}/link.ld" "${kit}/${core}/pzsim.specs"
-      COMMAND ${compiler} ${PZSIM_${core}_LAYOUT} ${arg_LINK_OPTIONS} -T "${kit}/link.ld" ${objects} -o "${image}")
+    add_custom_command(OUTPUT "${image}" DEPENDS ${link_inputs} VERBATIM
+      COMMAND ${linker} ${arg_LINK_OPTIONS} ${link_files} -o "${image}")
     list(APPEND images "${image}")
   endforeach()
   add_custom_target(guest-image-${name} DEPENDS ${images})

@@ -4,16 +4,12 @@
 function(pzsim_measure_kernels name)
   cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;KERNELS;CORES;OPTIONS")
   list(APPEND arg_OPTIONS -DPZ_KERNELS_APART_)
-  set(kit "${PROJECT_BINARY_DIR}/share/pzsim")
   set(sizes "")
   foreach(core IN LISTS arg_CORES)
     if(NOT core IN_LIST PZSIM_GUEST_CORES)
       continue()
     endif()
-    list(GET PZSIM_${core}_VARIANTS 0 variant)
-    compile_guest_sources(sizes-${name} ${core} ${variant})
-    guest_compiler(${core} ${variant} compiler)
-    get_property(archives TARGET firmware-kit PROPERTY ARCHIVES_${variant})
+    prepare_guest_link(sizes-${name} ${core})
     string(REGEX REPLACE "ar$" "size" size "${PZSIM_${core}_AR}")
     foreach(kernel IN LISTS arg_KERNELS)
       string(REGEX REPLACE "^${core}/" "" kernel "${kernel}")
@@ -22,10 +18,9 @@ function(pzsim_measure_kernels name)
       endif()
       set(stem "${CMAKE_CURRENT_BINARY_DIR}/sizes-${name}/${kernel}-${core}")
       # The kit's specs ask for _start; defining it here keeps the start-up code out.
-      add_custom_command(OUTPUT "${stem}.txt" BYPRODUCTS "${stem}.elf" VERBATIM
-        DEPENDS ${objects} ${archives} firmware-kit "${kit}/link.ld"
-        COMMAND ${compiler} ${PZSIM_${core}_LAYOUT} -Wl,--gc-sections,--defsym=_start=${kernel},--defsym=pz_scratchpad_size=0
-                -T "${kit}/link.ld" ${objects} -o "${stem}.elf"
+      add_custom_command(OUTPUT "${stem}.txt" BYPRODUCTS "${stem}.elf" DEPENDS ${link_inputs} VERBATIM
+        COMMAND ${linker} -Wl,--gc-sections,--defsym=_start=${kernel},--defsym=pz_scratchpad_size=0
+                ${link_files} -o "${stem}.elf"
         COMMAND "${CMAKE_COMMAND}" -E chdir sizes-${name} "${size}" --format=gnu ${kernel}-${core}.elf > "${stem}.txt")
       list(APPEND sizes "${stem}.txt")
     endforeach()
