@@ -10,9 +10,11 @@
 namespace pzsim {
 namespace {
 
-std::optional<int64_t> parse_number(std::string_view typed) {
+std::optional<int64_t> parse_number(std::string_view typed, bool is_size) {
     std::string text = lower_case(typed);
     std::erase(text, ' ');
+    // A size may be 4K, as in a link script. Elsewhere, as in a clock's 50M, that would be misread.
+    if (is_size && (text.ends_with('k') || text.ends_with('m') || text.ends_with('g'))) text += 'b';
     int shift = 0;
     for (const auto& [unit, bits] :
          {std::pair{"kib", 10}, {"kb", 10}, {"mib", 20}, {"mb", 20}, {"gib", 30}, {"gb", 30}}) {
@@ -74,7 +76,8 @@ void SettingReader::override_with(std::string_view assignment) {
     if (equals == std::string_view::npos)
         throw Error{fmt::format("--set {}: give KEY=VALUE, such as zone.multiplier.latency=8", assignment)};
     std::string_view value = trimmed(assignment.substr(equals + 1));
-    if (value.size() >= 2 && value.front() == '"' && value.back() == '"') value = value.substr(1, value.size() - 2);
+    if (value.size() >= 2 && value.find_first_of("\"'") == 0 && value.back() == value.front())
+        value = value.substr(1, value.size() - 2);
     given_[lower_case(trimmed(assignment.substr(0, equals)))] = {std::string{value},
                                                                  fmt::format("--set {}", assignment), next_order_++};
 }
@@ -90,7 +93,9 @@ int64_t SettingReader::number(const std::string& key, std::optional<int64_t> fal
     if (const Setting* given = find(key, !fallback)) {
         const auto* text = std::get_if<std::string>(given);
         const auto* plain = std::get_if<int64_t>(given);
-        value = text != nullptr ? parse_number(*text) : plain != nullptr ? std::optional{*plain} : std::nullopt;
+        value = text != nullptr    ? parse_number(*text, key.ends_with(".size"))
+                : plain != nullptr ? std::optional{*plain}
+                                   : std::nullopt;
         if (!value || *value < least || *value > most)
             throw refusal(key,
                           fmt::format("{} is {}; give a whole number from {} to {}", key, shown(*given), least, most));

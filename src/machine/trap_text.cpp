@@ -4,6 +4,8 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+
 namespace pzsim {
 
 std::string describe_trap(const System& system, Trap trap, Address pc) {
@@ -34,7 +36,12 @@ std::string describe_trap(const System& system, Trap trap, Address pc) {
     case PZ_TRAP_FETCH_FAULT: return unmapped("a jump to");
     case PZ_TRAP_LOAD_FAULT: return unmapped("a load from");
     case PZ_TRAP_STORE_FAULT: return unmapped("a store to");
-    case PZ_TRAP_MISALIGNED_FETCH: return misaligned("a jump to");
+    case PZ_TRAP_MISALIGNED_FETCH:
+        // Compressed code often jumps to such an address before it runs a compressed instruction.
+        if (trap.detail % 4 != 2 || std::ranges::count(system.spec.core().extension_names, "c") == 0)
+            return misaligned("a jump to");
+        return fmt::format("{} or, if this is compressed code, build it for machine {}, whose core.isa is {}",
+                           misaligned("a jump to"), system.spec.name, system.spec.isa());
     case PZ_TRAP_MISALIGNED_LOAD: return misaligned("a load from");
     case PZ_TRAP_MISALIGNED_STORE: return misaligned("a store to");
     default: return fmt::format("interrupt {} with no trap handler; install one before enabling it", trap.detail);

@@ -42,6 +42,12 @@ TEST_CASE("an instruction that the machine lacks is named, with a setting that m
     CHECK(loaded(guest, default_engine(), {"zone.enabled=false", setting}).run().reason == StopReason::Exit);
 }
 
+TEST_CASE("a jump into compressed code names the machine's instruction set") {
+    const Guest guest = Guest::assembly(".option norvc\nj .+6");
+    CHECK_THAT(loaded(guest, default_engine(), {}, {}, "vexriscv").run().message,
+               contains("build it for machine vexriscv, whose core.isa is rv32im"));
+}
+
 TEST_CASE("a fault says what kind of cure it needs") {
     const auto [code, phrase] = GENERATE(table<std::string, std::string>({
         {".word 0x00b57553", "floating-point"},

@@ -26,6 +26,12 @@ TEST_CASE("an impossible machine is refused with its line and the cure") {
     check_refused("[memory.rom]\nbase = 0x8000_1000\nsize = 16\n", "5", "move one or make it smaller");
 }
 
+TEST_CASE("settings are read as people type them") {
+    for (const std::string size : {"16K", "16 k", "16KiB", "'16kB'", "0x4000"})
+        CHECK(MachineConfig::open("zone", {"dcache.size=" + size}).number("dcache.size") == 16384);
+    CHECK_THROWS_WITH(MachineConfig::open("zone", {"core.clock_hz=50M"}), contains("give a whole number"));
+}
+
 TEST_CASE("the manual names every setting of every preset") {
     const std::string manual = read_file(source_path("docs/machines.md"));
     for (const char* preset : {"zone", "vexriscv", "ibex", "cv32e40p"}) {
