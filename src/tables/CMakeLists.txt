@@ -2,6 +2,7 @@ add_library(pzsim_tables STATIC
   bundled_code.cpp
   comparison.cpp
   formula.cpp
+  guest_run.cpp
   kernel.cpp
   kernels/b233.cpp
   kernels/curves.cpp
@@ -17,6 +18,7 @@ add_library(pzsim_tables STATIC
   paper.cpp
   parallel.cpp
   report.cpp
+  reports/comparison_formats.cpp
   reports/html.cpp
   reports/layout.cpp
   reports/page.cpp

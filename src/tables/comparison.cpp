@@ -1,7 +1,6 @@
 #include "tables/comparison.hpp"
 
-#include "support/text.hpp"
-#include "tables/unfinished.hpp"
+#include "tables/guest_run.hpp"
 
 #include <fmt/core.h>
 
@@ -22,27 +21,19 @@ Outcome run(const ComparisonRequest& request, const std::string& path, const Fir
     // All get the same name, in case they print it.
     Console console{.output = [&](std::string_view text) { outcome.output += text; }, .arguments = {"firmware"}};
     console.arguments.insert(console.arguments.end(), request.arguments.begin(), request.arguments.end());
-    Machine machine{config, request.engine};
-    machine.set_console(std::move(console));
-    machine.load(firmware);
-    for (const std::string& symbol : request.symbols) machine.measure(symbol);
+    const RunSettings settings{request.engine, request.max_cycles, request.symbols};
+    Machine machine = load_guest(config, firmware, std::move(console), settings);
 
-    const Stop stop = machine.run(request.max_cycles.value_or(UINT64_MAX));
-    const Counters counters = machine.counters();
-    if (stop.reason == StopReason::CycleLimit) {
-        throw Unfinished{
-            fmt::format("{} was still running after {} cycles; raise --max-cycles", path, grouped(counters.cycles)),
-            true};
-    }
-    if (stop.reason != StopReason::Exit) throw Unfinished{fmt::format("{}: {}", path, stop.message), false};
-    outcome.status = stop.status;
+    Stop stop = run_to_end(machine, settings);
+    stop.message = fmt::format("{}: {}", path, stop.message);
+    outcome.status = exit_status(stop);
     outcome.regions = machine.regions();
     for (const auto& [symbol, region] : outcome.regions) {
         if (region.calls > 0) continue;
         throw Error{
             fmt::format("{} never calls {}; if the compiler inlined it, mark it __attribute__((noipa))", path, symbol)};
     }
-    outcome.regions[""] = {1, counters.cycles, counters.instructions};
+    outcome.regions[""] = {1, machine.cycles(), machine.instructions()};
     return outcome;
 }
 
@@ -84,28 +75,6 @@ Comparison compare(const ComparisonRequest& request) {
         }
     }
     return comparison;
-}
-
-Document lay_out(const Comparison& comparison) {
-    const Line header{"firmware",       "calls",         "cycles",   "instructions",
-                      "function bytes", "program bytes", "speed-up", "output"};
-    Document document;
-    for (const Comparison::Row& row : comparison.rows) {
-        const Comparison::Run& run = comparison.runs[row.run];
-        if (row.run == 0)
-            document.tables.emplace_back(row.symbol.empty() ? "The whole program" : row.symbol,
-                                         Grid{header, {}, {}, 1});
-        const char* const verdict = run.difference.empty() ? "same" : "DIFFERS";
-        document.tables.back().second.rows.push_back(
-            {run.firmware, grouped(row.region.calls), grouped(row.region.cycles), grouped(row.region.instructions),
-             row.symbol.empty() ? "-" : grouped(row.function_bytes), grouped(run.program_bytes),
-             fmt::format("{:.2f}", row.speed_up), row.run == 0 ? "baseline" : verdict});
-    }
-    std::string machines;
-    for (const Comparison::Run& run : comparison.runs)
-        machines += fmt::format("{}{} on {}", machines.empty() ? "" : ", ", run.firmware, run.machine.name());
-    document.preamble.push_back(fmt::format("pzsim {} ran {}.", version(), machines));
-    return document;
 }
 
 } // namespace pzsim::tables

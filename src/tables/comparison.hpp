@@ -1,7 +1,7 @@
 // Versions of a user's program side by side. The first is the baseline.
 #pragma once
 
-#include "tables/reports/layout.hpp"
+#include <pzsim/pzsim.hpp>
 
 namespace pzsim::tables {
 
@@ -36,7 +36,5 @@ struct Comparison {
 
 // Throws Unfinished if a program does not exit.
 Comparison compare(const ComparisonRequest& request);
-
-Document lay_out(const Comparison& comparison);
 
 } // namespace pzsim::tables

@@ -39,14 +39,17 @@ Task Kernel::task(const std::vector<std::string>& assignments, bool decrypt) con
     return prepare(Inputs{name, inputs, assignments}, decrypt);
 }
 
-std::vector<Kernel> all_kernels() {
-    std::vector kernels{modexp_kernel(), ecmul_kernel(), tate_kernel(), x25519_kernel()};
-    for (const auto& family : {symmetric_kernels(), b233_kernels(), field_kernels()})
-        kernels.insert(kernels.end(), family.begin(), family.end());
+const std::vector<Kernel>& all_kernels() {
+    static const auto kernels = [] {
+        std::vector all{modexp_kernel(), ecmul_kernel(), tate_kernel(), x25519_kernel()};
+        for (const auto& family : {symmetric_kernels(), b233_kernels(), field_kernels()})
+            all.insert(all.end(), family.begin(), family.end());
+        return all;
+    }();
     return kernels;
 }
 
-Kernel find_kernel(std::string_view typed) {
+const Kernel& find_kernel(std::string_view typed) {
     return find_named(all_kernels(), typed, "kernel");
 }
 

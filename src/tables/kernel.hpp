@@ -63,8 +63,8 @@ struct Kernel {
     Task task(const std::vector<std::string>& assignments, bool decrypt = false) const;
 };
 
-std::vector<Kernel> all_kernels();
-Kernel find_kernel(std::string_view typed);
+const std::vector<Kernel>& all_kernels();
+const Kernel& find_kernel(std::string_view typed);
 
 Kernel modexp_kernel();
 Kernel ecmul_kernel();

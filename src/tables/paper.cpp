@@ -64,6 +64,10 @@ Cell read_cell(Node file, Node table, Node entry) {
 
 } // namespace
 
+bool Cell::is_meant_for(std::string_view machine) const {
+    return std::ranges::count(machines, lower_case(trimmed(machine))) > 0;
+}
+
 std::vector<Table> read_tables() {
     std::vector<Table> tables;
     for (const EmbeddedFile& embedded : paper_files()) {
@@ -85,7 +89,7 @@ std::vector<Table> select_cells(std::vector<Table> tables, const std::vector<std
 
     std::vector<std::string> known, chosen;
     for (const Table& table : tables)
-        if (std::ranges::count(known, table.prefix) == 0) known.push_back(table.prefix);
+        if (!table.cells.empty() && std::ranges::count(known, table.prefix) == 0) known.push_back(table.prefix);
     for (const std::string& typed : prefixes) {
         std::string prefix = lower_case(trimmed(typed));
         if (prefix.ends_with('*')) prefix.pop_back();

@@ -32,6 +32,9 @@ struct Cell {
     // These two hold for the paper's own machine, unchanged.
     std::string calibrates; // a setting
     std::string note;
+
+    // Whether a --machine, as typed, is one of `machines`.
+    bool is_meant_for(std::string_view machine) const;
 };
 
 struct Table {

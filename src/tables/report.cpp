@@ -53,7 +53,7 @@ public:
             for (const std::string& count : cell.also_counts) result.also[count] = figure(cell, name, count).measured;
         if (machine_for(cell, name).settings() != open(cell.machines.front(), cell.settings, {}).settings())
             result.cell.calibrates = result.cell.note = "";
-        if (!is_own(cell, name)) {
+        if (!cell.is_meant_for(name)) {
             result.cell.settings.clear();
             result.cell.gates = result.cell.added_gates = std::nullopt;
         }
@@ -62,10 +62,6 @@ public:
     }
 
 private:
-    static bool is_own(const Cell& cell, const std::string& name) {
-        return std::ranges::count(cell.machines, name) > 0;
-    }
-
     const MachineConfig& open(const std::string& name, const std::vector<std::string>& settings,
                               const std::vector<std::filesystem::path>& plugins) {
         const std::tuple key{name, settings, plugins.empty()};
@@ -74,7 +70,7 @@ private:
     }
 
     const MachineConfig& machine_for(const Cell& cell, const std::string& name) {
-        return is_own(cell, name) ? machine(name, cell.settings) : machine(name);
+        return cell.is_meant_for(name) ? machine(name, cell.settings) : machine(name);
     }
 
     // A formula takes each cell on the formula's machine if that cell runs there, and else on the cell's first.
@@ -86,7 +82,7 @@ private:
             if (!count.empty() && !source.formula.empty())
                 throw Error{
                     fmt::format("the formula of {} asks the formula {} for {}; leave that out", cell.id, id, count)};
-            return read(source, is_own(source, name) ? name : machines_of(source).front(), count);
+            return read(source, source.is_meant_for(name) ? name : machines_of(source).front(), count);
         });
     }
 

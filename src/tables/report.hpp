@@ -73,7 +73,7 @@ struct Request {
     std::optional<uint64_t> max_cycles; // of each run
     uint64_t seed;
     unsigned jobs; // 0 for one on each processor
-    // Called by one thread at a time.
+    // If set, it is called by one thread at a time.
     std::function<void(size_t done, size_t total)> progress;
 };
 

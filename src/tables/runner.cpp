@@ -1,12 +1,12 @@
 #include "tables/runner.hpp"
 
 #include "support/text.hpp"
-#include "tables/slices.hpp"
 #include "tables/unfinished.hpp"
 
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <utility>
 
 namespace pzsim::tables {
 namespace {
@@ -102,21 +102,6 @@ private:
     Arena free_;
 };
 
-Stop run_to_end(Machine& machine, const RunSettings& settings) {
-    const uint64_t limit = settings.max_cycles.value_or(no_limit);
-    Stop stop = run_in_slices(machine, limit, [&](uint64_t cycles) {
-        if (settings.progress) settings.progress(cycles);
-        return true;
-    });
-    if (stop.reason == StopReason::CycleLimit)
-        stop.message = fmt::format("the kernel was still running after {} cycles; raise --max-cycles", grouped(limit));
-    return stop;
-}
-
-void require_exit(const Stop& stop) {
-    if (stop.reason != StopReason::Exit) throw Unfinished{stop.message, stop.reason == StopReason::CycleLimit};
-}
-
 std::map<std::string, Region> measured_regions(const Machine& machine, const RunSettings& settings) {
     std::map<std::string, Region> regions;
     for (const std::string& symbol : settings.measure) {
@@ -167,17 +152,16 @@ std::vector<Address> place_task(Machine& machine, const Code& code, const Task& 
     return outputs;
 }
 
-} // namespace
+Machine load_kernel(const MachineConfig& config, const Code& code, const RunSettings& settings) {
+    return load_guest(config, code.firmware, {.output = settings.console, .error = settings.console}, settings);
+}
 
-KernelRun run_kernel(const MachineConfig& config, const Code& code, const Task& task, const RunSettings& settings) {
-    Machine machine{config, settings.engine};
-    machine.set_console({.output = settings.console, .error = settings.console});
-    machine.load(code.firmware);
+KernelRun run_task(Machine& machine, const MachineConfig& config, const Code& code, const Task& task,
+                   const RunSettings& settings) {
     std::optional<Scratchpad> scratchpad;
     if (code.in_zone) scratchpad.emplace(config, code.firmware);
     const std::vector<Address> addresses = place_task(machine, code, task, scratchpad ? &*scratchpad : nullptr);
     machine.measure(code.function);
-    for (const std::string& symbol : settings.measure) machine.measure(symbol);
 
     std::optional<LeakCheck> check;
     if (settings.checks_leaks) check.emplace(machine);
@@ -186,8 +170,7 @@ KernelRun run_kernel(const MachineConfig& config, const Code& code, const Task& 
 
     const Stop stop = run_to_end(machine, settings);
     if (scratchpad) scratchpad->check_stack(machine, stop.reason);
-    require_exit(stop);
-    if (stop.status != 0)
+    if (exit_status(stop) != 0)
         throw Unfinished{fmt::format("the kernel did not return, but exited with status {}", stop.status), false};
 
     std::vector<Operand> outputs = task.expected;
@@ -214,16 +197,37 @@ KernelRun run_kernel(const MachineConfig& config, const Code& code, const Task& 
     return run;
 }
 
+} // namespace
+
+KernelRun run_kernel(const MachineConfig& config, const Code& code, const Task& task, const RunSettings& settings) {
+    Machine machine = load_kernel(config, code, settings);
+    return run_task(machine, config, code, task, settings);
+}
+
+// A reset keeps the machine's translated code. It keeps the memory too, but the bundled kernels have no state.
+std::vector<KernelRun> run_samples(const MachineConfig& config, const Code& code, std::span<const Task> tasks,
+                                   RunSettings settings) {
+    std::vector<KernelRun> runs;
+    std::optional<Machine> machine;
+    for (const Task& task : tasks) {
+        if (machine) {
+            machine->reset();
+        } else {
+            machine = load_kernel(config, code, settings);
+        }
+        runs.push_back(run_task(*machine, config, code, task, settings));
+        if (std::exchange(settings.checks_leaks, false)) machine = std::nullopt; // a check has no end
+    }
+    return runs;
+}
+
 KernelRun run_program(const MachineConfig& config, const std::string& image, const std::string& prints,
                       const RunSettings& settings) {
     std::string printed;
-    Machine machine{config, settings.engine};
-    machine.set_console({.output = [&](std::string_view text) { printed += text; }});
-    machine.load(open_image(image, config));
-    for (const std::string& symbol : settings.measure) machine.measure(symbol);
-    const Stop stop = run_to_end(machine, settings);
-    require_exit(stop);
-    return {{{"output", std::string{trimmed(printed)}}, {"status", std::to_string(stop.status)}},
+    const Console console{.output = [&](std::string_view text) { printed += text; }};
+    Machine machine = load_guest(config, open_image(image, config), console, settings);
+    const int status = exit_status(run_to_end(machine, settings));
+    return {{{"output", std::string{trimmed(printed)}}, {"status", std::to_string(status)}},
             {{"output", prints}, {"status", "0"}},
             {1, machine.cycles(), machine.instructions()},
             measured_regions(machine, settings),

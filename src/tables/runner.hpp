@@ -2,22 +2,11 @@
 #pragma once
 
 #include "tables/bundled_code.hpp"
+#include "tables/guest_run.hpp"
 
 #include <pzsim/leak_check.hpp>
 
 namespace pzsim::tables {
-
-struct RunSettings {
-    Engine engine = default_engine();
-    std::optional<uint64_t> max_cycles{};
-    std::vector<std::string> measure{};
-    // Called now and then with the cycles so far.
-    std::function<void(uint64_t)> progress{};
-    // Gets what the guest prints.
-    std::function<void(std::string_view)> console{};
-    bool checks_leaks = false;
-    bool counts_accesses = false; // which takes the reference engine
-};
 
 struct KernelRun {
     Outputs outputs, expected;
@@ -36,6 +25,9 @@ struct KernelRun {
 
 // Throws Unfinished unless the kernel returns.
 KernelRun run_kernel(const MachineConfig& config, const Code& code, const Task& task, const RunSettings& settings);
+// The same for a bundled kernel on several inputs of one shape. A leak check covers only the first.
+std::vector<KernelRun> run_samples(const MachineConfig& config, const Code& code, std::span<const Task> tasks,
+                                   RunSettings settings);
 
 // Runs a bundled image to its end. Its outputs are what it prints and its status, which must be 0.
 KernelRun run_program(const MachineConfig& config, const std::string& image, const std::string& prints,

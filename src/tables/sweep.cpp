@@ -1,6 +1,7 @@
 #include "tables/sweep.hpp"
 
 #include "support/text.hpp"
+#include "tables/guest_run.hpp"
 #include "tables/parallel.hpp"
 #include "tables/unfinished.hpp"
 
@@ -25,8 +26,14 @@ Sweep::Axis read_axis(std::string_view typed) {
         comma = typed.find(',', start);
         axis.values.emplace_back(trimmed(typed.substr(start, comma - start)));
     }
-    if (axis.key.empty() || axis.values.empty() || std::ranges::count(axis.values, "") > 0)
-        throw Error{fmt::format("--vary is '{}'; give a setting and its values, as in icache.ways=1,2,4", typed)};
+    // A setting would take "1 2" for 12.
+    const auto lacks_comma = [](const std::string& value) {
+        return value.find(' ') != std::string::npos && value.find_first_not_of("0123456789 ") == std::string::npos;
+    };
+    if (axis.key.empty() || axis.values.empty() || std::ranges::count(axis.values, "") > 0 ||
+        std::ranges::any_of(axis.values, lacks_comma))
+        throw Error{
+            fmt::format("--vary is '{}'; give a setting and its values, with commas, as in icache.ways=1,2,4", typed)};
     return axis;
 }
 
@@ -44,7 +51,7 @@ void add_axis(Sweep& sweep, const Sweep::Axis& axis) {
 Request request_for(const Sweep& sweep, size_t row, const Request& all) {
     Request request = all;
     request.jobs = 1;
-    request.progress = [](size_t, size_t) {};
+    request.progress = {};
     for (size_t axis = 0; axis < sweep.axes.size(); ++axis) {
         const std::string &key = sweep.axes[axis].key, &value = sweep.rows[row][axis];
         if (key == "machine") request.machine = value;
@@ -53,14 +60,14 @@ Request request_for(const Sweep& sweep, size_t row, const Request& all) {
     return request;
 }
 
-// `own_settings` hold only on the machine `usual`.
+// A cell's settings hold only on its own machines.
 void add_subject(Sweep& sweep, const Request& all, Sweep::Subject subject, std::string_view usual,
-                 const Line& own_settings = {}) {
+                 const Cell& cell = {}) {
     for (size_t row = 0; row < sweep.rows.size(); ++row) {
         Request request = request_for(sweep, row, all);
         if (request.machine.empty()) request.machine = usual;
-        if (request.machine == usual)
-            request.settings.insert(request.settings.begin(), own_settings.begin(), own_settings.end());
+        if (cell.is_meant_for(request.machine))
+            request.settings.insert(request.settings.begin(), cell.settings.begin(), cell.settings.end());
         try {
             subject.results.push_back({MachineConfig::open(request.machine, request.settings, request.plugins)});
         } catch (const Error& error) {
@@ -92,12 +99,11 @@ void sweep_cells(Sweep& sweep, const SweepRequest& request) {
         cells.insert(cells.end(), exact == found.end() ? found.begin() : exact,
                      exact == found.end() ? exact : exact + 1);
     }
-    for (const Cell& cell : cells)
-        add_subject(sweep, request, {cell.id, cell.unit, {}}, cell.machines.front(), cell.settings);
+    for (const Cell& cell : cells) add_subject(sweep, request, {cell.id, cell.unit, {}}, cell.machines.front(), cell);
     sweep.method =
         fmt::format("Counted by pzsim {} with seed {}. Each run's output was checked.", version(), request.seed);
 
-    in_parallel(cells.size() * sweep.rows.size(), request, [&](size_t run) {
+    in_parallel(cells.size() * sweep.rows.size(), request.jobs, request.progress, [&](size_t run) {
         const size_t cell = run / sweep.rows.size(), row = run % sweep.rows.size();
         Result& result = sweep.subjects[cell].results[row];
         try {
@@ -113,23 +119,17 @@ void sweep_cells(Sweep& sweep, const SweepRequest& request) {
 }
 
 void run_firmware(Sweep& sweep, size_t row, const SweepRequest& request, const Firmware& firmware) {
-    Machine machine{*sweep.subjects.front().results[row].machine, request.engine};
     Console console{.arguments = {request.firmware}};
     console.arguments.insert(console.arguments.end(), request.arguments.begin(), request.arguments.end());
-    machine.set_console(std::move(console));
-    machine.load(firmware);
-    for (const std::string& symbol : request.symbols) machine.measure(symbol);
-    const Stop stop = machine.run(request.max_cycles.value_or(no_limit));
-    if (stop.reason == StopReason::CycleLimit)
-        throw Unfinished{fmt::format("it was still running after {} cycles; raise --max-cycles", grouped(stop.cycles)),
-                         true};
-    if (stop.reason != StopReason::Exit) throw Unfinished{stop.message, false};
+    const RunSettings settings{request.engine, request.max_cycles, request.symbols};
+    Machine machine = load_guest(*sweep.subjects.front().results[row].machine, firmware, std::move(console), settings);
+    const int status = exit_status(run_to_end(machine, settings));
 
     for (Sweep::Subject& subject : sweep.subjects) {
         Result& result = subject.results[row];
         const Region region = request.symbols.empty() ? Region{1, machine.cycles(), machine.instructions()}
                                                       : machine.regions().at(subject.name);
-        result.status = stop.status;
+        result.status = status;
         if (request.symbols.empty()) result.stalls = machine.counters().stalls;
         if (region.calls == 0) {
             note_failure(result,
@@ -149,7 +149,7 @@ void sweep_firmware(Sweep& sweep, const SweepRequest& request) {
         add_subject(sweep, request, {request.firmware, "cycles", {}}, firmware.default_machine());
     sweep.method = fmt::format("pzsim {} ran {}.", version(), request.firmware);
 
-    in_parallel(sweep.rows.size(), request, [&](size_t row) {
+    in_parallel(sweep.rows.size(), request.jobs, request.progress, [&](size_t row) {
         try {
             run_firmware(sweep, row, request, firmware);
         } catch (const Error& error) {

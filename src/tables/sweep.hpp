@@ -1,7 +1,8 @@
 // One program, or some cells of the tables, on each combination of some machine settings.
 #pragma once
 
-#include "tables/reports/layout.hpp"
+#include "support/grid.hpp"
+#include "tables/report.hpp"
 
 namespace pzsim::tables {
 
@@ -48,9 +49,5 @@ struct Sweep {
 
 // A setting that no machine can have throws Error before anything runs. A run that fails only marks its row.
 Sweep run_sweep(const SweepRequest& request);
-
-Document lay_out(const Sweep& sweep);
-std::string as_csv(const Sweep& sweep);
-std::string as_html(const Sweep& sweep);
 
 } // namespace pzsim::tables

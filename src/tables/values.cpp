@@ -10,15 +10,15 @@
 namespace pzsim::tables {
 namespace {
 
-std::string_view hex_digits(const std::string& key, std::string_view text) {
-    if (text.starts_with("0x")) text.remove_prefix(2);
+void check_digits(const std::string& key, std::string_view text) {
     const size_t bad = text.find_first_not_of("0123456789abcdef");
-    if (bad == std::string_view::npos) return text;
+    if (bad == std::string_view::npos) return;
     throw Error{fmt::format("{} has {:?} after {} hex digits; give only 0-9 and a-f", key, text.substr(bad, 8), bad)};
 }
 
 Number parse_number(const std::string& key, std::string_view text) {
-    const std::string digits{hex_digits(key, text)};
+    const std::string digits{text.substr(text.starts_with("0x") ? 2 : 0)};
+    check_digits(key, digits);
     if (digits.empty()) throw Error{fmt::format("{} lacks its digits; give a number in hex, such as 0 or 1f", key)};
     return Number{digits, 16};
 }
@@ -84,12 +84,18 @@ Inputs::Inputs(std::string_view kernel, const std::vector<std::string>& keys,
 }
 
 Bytes Inputs::bytes(const std::string& key) const {
-    const std::string_view digits = hex_digits(key, text(key));
+    // As in C, each byte may have its own 0x and a comma.
+    std::string digits;
+    for (std::string_view rest = text(key); !rest.empty(); rest.remove_prefix(std::min<size_t>(rest.size(), 2))) {
+        if (rest.starts_with(',')) rest.remove_prefix(1);
+        if (!rest.starts_with("0x")) digits += rest.substr(0, 2);
+    }
+    check_digits(key, digits);
     if (digits.size() % 2 != 0)
         throw Error{fmt::format("{} has {} hex digits; give two for each byte", key, digits.size())};
     Bytes bytes;
     for (size_t n = 0; n < digits.size(); n += 2)
-        bytes.push_back(uint8_t(std::stoul(std::string{digits.substr(n, 2)}, nullptr, 16)));
+        bytes.push_back(uint8_t(std::stoul(digits.substr(n, 2), nullptr, 16)));
     return bytes;
 }
 

@@ -14,9 +14,13 @@ namespace {
 // For variants that are not constant-time.
 constexpr unsigned varying_samples = 4;
 
+std::string problem_key(const Cell& cell) {
+    return fmt::format("{} {} {}", cell.kernel, cell.shape, cell.decrypts);
+}
+
 std::string key(const Cell& cell, const MachineConfig& machine) {
-    return fmt::format("{} {} {} {} {} {} {} {}", cell.kernel, cell.variant, cell.shape, cell.decrypts, cell.program,
-                       cell.samples, fmt::join(cell.settings, " "), machine.name());
+    return fmt::format("{} {} {} {} {} {}", problem_key(cell), cell.variant, cell.program, cell.samples,
+                       fmt::join(cell.settings, " "), machine.name());
 }
 
 double mean(const std::vector<double>& values, const std::string& count) {
@@ -33,7 +37,7 @@ uint64_t clock_of(const Cell& cell, const MachineConfig& machine) {
 std::string Workloads::add(const Cell& cell, const MachineConfig& machine, const std::string& count) {
     Workload fresh{cell, machine, cell.checked_by};
     if (cell.program.empty()) {
-        const Kernel kernel = find_kernel(cell.kernel);
+        const Kernel& kernel = find_kernel(cell.kernel);
         const Variant& variant = kernel.variant(cell.variant);
         if (std::string problem = obstacle(kernel, variant, machine); !problem.empty()) return problem;
         fresh.checked_by = kernel.checked_by;
@@ -52,31 +56,39 @@ std::string Workloads::add(const Cell& cell, const MachineConfig& machine, const
 }
 
 void Workloads::run(const Request& request) {
-    std::vector<std::pair<Workload*, unsigned>> runs;
-    for (auto& entry : workloads_)
-        for (unsigned sample = 0; sample < entry.second.samples.size(); ++sample)
-            runs.emplace_back(&entry.second, sample);
-    in_parallel(runs.size(), request, [&](size_t n) { runs[n].first->run_sample(runs[n].second, request); });
+    // A sample's inputs are the same for every variant and machine, so its answer is worked out once.
+    std::map<std::string, std::vector<Task>> tasks;
+    std::vector<std::pair<const Cell*, unsigned>> to_prepare;
+    std::vector<Workload*> to_run;
+    for (auto& [name, workload] : workloads_) {
+        to_run.push_back(&workload);
+        std::vector<Task>& shared = tasks[problem_key(workload.cell)];
+        for (; workload.cell.program.empty() && shared.size() < workload.samples.size(); shared.emplace_back())
+            to_prepare.emplace_back(&workload.cell, shared.size());
+    }
+    in_parallel(to_prepare.size(), request.jobs, {}, [&](size_t n) {
+        const auto [cell, sample] = to_prepare[n];
+        Random random{request.seed, sample};
+        const Kernel& kernel = find_kernel(cell->kernel);
+        tasks.at(problem_key(*cell))[sample] = kernel.task(kernel.random_inputs(cell->shape, random), cell->decrypts);
+    });
+    in_parallel(to_run.size(), request.jobs, request.progress,
+                [&](size_t n) { to_run[n]->run(tasks.at(problem_key(to_run[n]->cell)), request); });
 }
 
-// A sample's inputs are the same for every variant and machine.
-void Workloads::Workload::run_sample(unsigned sample, const Request& request) {
+void Workloads::Workload::run(std::span<const Task> tasks, const Request& request) {
     RunSettings settings{request.engine, request.max_cycles, measure};
     if (!cell.program.empty()) {
-        samples[sample] = run_program(machine, cell.program, cell.prints, settings);
+        std::ranges::fill(samples, run_program(machine, cell.program, cell.prints, settings));
         return;
     }
-    Random random{request.seed, sample};
-    const Kernel kernel = find_kernel(cell.kernel);
-    const Task task = kernel.task(kernel.random_inputs(cell.shape, random), cell.decrypts);
+    const Kernel& kernel = find_kernel(cell.kernel);
     const Code code = Code::bundled(kernel, kernel.variant(cell.variant), machine);
+    footprint = code.footprint;
     settings.counts_accesses = counts_accesses;
-    if (sample == 0) {
-        footprint = code.footprint;
-        has_secrets = settings.checks_leaks =
-            std::ranges::any_of(task.inputs, [](const Operand& input) { return input.storage != Storage::Public; });
-    }
-    samples[sample] = run_kernel(machine, code, task, settings);
+    has_secrets = settings.checks_leaks = std::ranges::any_of(
+        tasks.front().inputs, [](const Operand& input) { return input.storage != Storage::Public; });
+    samples = run_samples(machine, code, tasks.first(samples.size()), settings);
 }
 
 std::vector<double> Workloads::Workload::values(const Cell& of, const std::string& count) const {

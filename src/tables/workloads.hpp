@@ -28,7 +28,8 @@ private:
         std::optional<Footprint> footprint{};
         bool has_secrets = false;
 
-        void run_sample(unsigned sample, const Request& request);
+        // Takes as many tasks as it has samples.
+        void run(std::span<const Task> tasks, const Request& request);
         // One for each sample.
         std::vector<double> values(const Cell& of, const std::string& count) const;
     };

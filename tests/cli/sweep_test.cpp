@@ -88,6 +88,7 @@ TEST_CASE("a sweep refuses bad settings before it runs") {
     refused({}, "--vary is required");
     refused({"--vary", "icache.ways"}, "give a setting and its values");
     refused({"--vary", "icache.ways=1,,2"}, "give a setting and its values");
+    refused({"--vary", "ram.wait_states=1 2"}, "with commas");
     refused({"--vary", "icache.way=1"}, "--vary icache.way=1: there is no setting");
     refused({"--vary", "ram.wait_states=0,many"}, "--vary ram.wait_states=many");
     refused({"--vary", "ram.wait_states=0", "--vary", "ram.wait_states=1"}, "twice");

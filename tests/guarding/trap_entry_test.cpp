@@ -36,7 +36,7 @@ TEST_CASE("the constant-time kernels stay right and clean under a timer") {
         {"sha1", "secure", "100"},
         {"hmac-sha256", "secure", "80"},
     }));
-    const tables::Kernel kernel = tables::find_kernel(name);
+    const tables::Kernel& kernel = tables::find_kernel(name);
     const Program program{preset,
                           {},
                           {"src/firmware/kernels/" + kernel.image + ".c", ticking,

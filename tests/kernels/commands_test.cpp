@@ -1,6 +1,7 @@
 // pzsim kernel and pzsim tables, as a user runs them.
 #include "bench.hpp"
 #include "command_line.hpp"
+#include "support/text.hpp"
 
 using namespace pzsim::test;
 using nlohmann::json;
@@ -28,6 +29,10 @@ TEST_CASE("kernel takes input as people type it") {
     const Finished typed = run_pzsim({"kernel", "ModExp", "Base = 0X04", "exponent=0d\r\n", "modulus=00:01 F1"});
     CHECK(typed.output == pzsim_run("kernel modexp base=4 exponent=d modulus=1f1").output);
     CHECK_THAT(typed.output, contains("result = 01bd\n"));
+    // FIPS 180's digest of "abc".
+    for (const char* message : {"message=0x61, 0x62, 0x63,", "message=0x6162 0x63"})
+        CHECK_THAT(pzsim_run("kernel sha256", {message}).output, contains("digest = ba7816bf8f01cfea"));
+    CHECK(pzsim_run("kernel sha256", {"message=0x1, 0x2"}).status == 125);
 }
 
 TEST_CASE("bad input is refused with its cure") {
@@ -140,6 +145,16 @@ TEST_CASE("the tables reproduce the zone's paper, and explain each larger gap") 
     CHECK(near >= 40);
     CHECK(calibrated <= 3);
     CHECK(twins == 0);
+
+    // The manual's figures hold for the compiler that it names.
+    const std::string manual = read_file(source_path("docs/tables.md"));
+    for (const json& cell : tables["cells"]) {
+        const std::string compiler = tables["machines"][cell["machine"].get<std::string>()]["compiler"];
+        const std::string figure = "| " + pzsim::grouped(cell["measured"]) + " |";
+        CAPTURE(cell["id"], figure);
+        if (manual.find("GCC" + compiler.substr(compiler.find(' '))) != manual.npos)
+            CHECK(manual.find(figure) != manual.npos);
+    }
 }
 
 TEST_CASE("the tables follow the seed and the machine, and not the number of jobs") {
@@ -158,6 +173,32 @@ TEST_CASE("the tables follow the seed and the machine, and not the number of job
     const json slower = pzsim_json(fmt::format("{}--set zone.multiplier.latency={}", line, latency + 1))["cells"];
     CHECK(slower[0]["measured"] == usual[0]["measured"].get<int>() + 136);
     CHECK(slower[0]["role"] == "predicted");
+}
+
+TEST_CASE("a cell keeps its settings however its preset is typed") {
+    const std::string line = "tables compare/aes-128/scalar-crypto --machine ";
+    CHECK(pzsim_json(line + "Zone")["cells"] == pzsim_json(line + "zone")["cells"]);
+}
+
+TEST_CASE("samples that share a machine count as they do on new ones") {
+    using namespace pzsim::tables;
+    const auto [name, variant, preset] = GENERATE(table<std::string, std::string, std::string>(
+        {{"fp-inv", "fast", "zone"}, {"aes", "base", "vexriscv"}, {"b233-fp-inv", "coprocessor", "sir10us"}}));
+    const auto machine = pzsim::MachineConfig::open(preset);
+    const Kernel& kernel = find_kernel(name);
+    const Code code = Code::bundled(kernel, kernel.variant(variant), machine);
+    Random random{1, 0};
+    std::vector<Task> tasks(3);
+    for (Task& task : tasks) task = kernel.task(kernel.random_inputs("32", random));
+    const std::vector<KernelRun> shared = run_samples(machine, code, tasks, {});
+    for (size_t n = 0; n < tasks.size(); ++n) {
+        const KernelRun alone = run_kernel(machine, code, tasks[n], {});
+        CAPTURE(name, n);
+        CHECK(shared[n].is_right());
+        CHECK(shared[n].kernel == alone.kernel);
+        CHECK(shared[n].stack_bytes == alone.stack_bytes);
+        CHECK(shared[n].device_cycles == alone.device_cycles);
+    }
 }
 
 TEST_CASE("the tables name the cells that a machine can't run") {

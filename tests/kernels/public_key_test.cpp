@@ -105,7 +105,7 @@ TEST_CASE("the pairing gives the known answers, is bilinear, and takes the same 
     const std::string name = GENERATE("k2", "nk4", "kw4");
     const std::string variant = GENERATE("secure", "tuned");
     const Bench bench{"tate", variant, GENERATE_REF(machines_for(variant))};
-    const PairingCurve curve = PairingCurve::named(name);
+    const PairingCurve& curve = PairingCurve::named(name);
     const Number& prime = curve.parameters.p;
     REQUIRE(curve.known_answers.size() == 2);
     for (const auto& [p, q, pairing] : curve.known_answers)

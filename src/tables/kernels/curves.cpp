@@ -74,7 +74,7 @@ Point read_point(const Inputs& inputs, const std::string& name, const PairingCur
 
 Task prepare_tate(const Inputs& inputs, bool /*decrypt*/) {
     const std::string& name = inputs.text("curve");
-    const PairingCurve curve = PairingCurve::named(name);
+    const PairingCurve& curve = PairingCurve::named(name);
     const Point p = read_point(inputs, "p", curve, curve.base(), "the curve");
     const Point q = read_point(inputs, "q", curve, curve.twist(), "the curve's twist");
     const size_t size = stored_bytes(bit_length(curve.parameters.p));
@@ -88,7 +88,7 @@ Task prepare_tate(const Inputs& inputs, bool /*decrypt*/) {
 }
 
 std::vector<std::string> random_tate(const std::string& name, Random& random) {
-    const PairingCurve curve = PairingCurve::named(name);
+    const PairingCurve& curve = PairingCurve::named(name);
     const Point p = curve.base().multiply(curve.known_answers[0].p, random.below(curve.order)).value();
     const Point q = curve.twist().multiply(curve.known_answers[0].q, random.below(curve.order)).value();
     return {"curve=" + name, "p_x=" + hex_list(p.x.coefficients()), "p_y=" + hex_list(p.y.coefficients()),

@@ -2,13 +2,12 @@
 
 #include <dlfcn.h>
 #include <fmt/core.h>
+#include <openssl/bn.h>
 #include <openssl/err.h>
 #include <openssl/evp.h>
 #include <openssl/hmac.h>
 #include <openssl/proverr.h>
 #include <pzsim/error.hpp>
-
-#include <memory>
 
 namespace pzsim::tables {
 
@@ -26,9 +25,19 @@ void require_openssl(bool succeeded) {
                             reason == nullptr ? "no reason given" : reason)};
 }
 
+Owned<BIGNUM> to_openssl(const Number& number) {
+    const Bytes bytes = stored({number}, stored_bytes(bit_length(number) + 1));
+    return owned(OPENSSL(BN_lebin2bn)(bytes.data(), int(bytes.size()), nullptr), OPENSSL(BN_free));
+}
+
+Number from_openssl(const BIGNUM* number) {
+    Bytes bytes(stored_bytes(size_t(OPENSSL(BN_num_bits)(number)) + 1));
+    OPENSSL(BN_bn2lebinpad)(number, bytes.data(), int(bytes.size()));
+    return stored_numbers(bytes, bytes.size())[0];
+}
+
 Bytes cipher_block(const std::string& cipher, const Bytes& key, const Bytes& block, bool decrypt) {
-    const std::unique_ptr<EVP_CIPHER_CTX, void (*)(EVP_CIPHER_CTX*)> context{OPENSSL(EVP_CIPHER_CTX_new)(),
-                                                                             OPENSSL(EVP_CIPHER_CTX_free)};
+    const auto context = owned(OPENSSL(EVP_CIPHER_CTX_new)(), OPENSSL(EVP_CIPHER_CTX_free));
     const EVP_CIPHER* algorithm = OPENSSL(EVP_get_cipherbyname)(cipher.c_str());
     require_openssl(OPENSSL(EVP_CipherInit)(context.get(), algorithm, key.data(), nullptr, decrypt ? 0 : 1) == 1);
     Bytes result(block.size());
@@ -57,14 +66,12 @@ Bytes hmac(const std::string& hash, const Bytes& key, const Bytes& message) {
 }
 
 Bytes x25519(const Bytes& scalar, const Bytes& u) {
-    using Key = std::unique_ptr<EVP_PKEY, void (*)(EVP_PKEY*)>;
-    const Key own{OPENSSL(EVP_PKEY_new_raw_private_key)(EVP_PKEY_X25519, nullptr, scalar.data(), scalar.size()),
-                  OPENSSL(EVP_PKEY_free)};
-    const Key peer{OPENSSL(EVP_PKEY_new_raw_public_key)(EVP_PKEY_X25519, nullptr, u.data(), u.size()),
-                   OPENSSL(EVP_PKEY_free)};
-    require_openssl(own != nullptr && peer != nullptr);
-    const std::unique_ptr<EVP_PKEY_CTX, void (*)(EVP_PKEY_CTX*)> context{OPENSSL(EVP_PKEY_CTX_new)(own.get(), nullptr),
-                                                                         OPENSSL(EVP_PKEY_CTX_free)};
+    const auto key = [](auto make, const Bytes& raw) {
+        return owned(make(EVP_PKEY_X25519, nullptr, raw.data(), raw.size()), OPENSSL(EVP_PKEY_free));
+    };
+    const auto own = key(OPENSSL(EVP_PKEY_new_raw_private_key), scalar);
+    const auto peer = key(OPENSSL(EVP_PKEY_new_raw_public_key), u);
+    const auto context = owned(OPENSSL(EVP_PKEY_CTX_new)(own.get(), nullptr), OPENSSL(EVP_PKEY_CTX_free));
     require_openssl(OPENSSL(EVP_PKEY_derive_init)(context.get()) == 1 &&
                     OPENSSL(EVP_PKEY_derive_set_peer)(context.get(), peer.get()) == 1);
     Bytes result(u.size());

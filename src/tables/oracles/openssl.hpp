@@ -3,6 +3,10 @@
 
 #include "tables/values.hpp"
 
+#include <memory>
+
+struct bignum_st;
+
 // The library's function of that name, with the type that its header declares.
 #define OPENSSL(function) reinterpret_cast<decltype(&(function))>(::pzsim::tables::openssl_symbol(#function))
 
@@ -10,6 +14,18 @@ namespace pzsim::tables {
 
 void* openssl_symbol(const char* name);
 void require_openssl(bool succeeded);
+
+template <class Object>
+using Owned = std::unique_ptr<Object, void (*)(Object*)>;
+
+template <class Object>
+Owned<Object> owned(Object* object, void (*release)(Object*)) {
+    require_openssl(object != nullptr);
+    return {object, release};
+}
+
+Owned<bignum_st> to_openssl(const Number& number);
+Number from_openssl(const bignum_st* number);
 
 // These take OpenSSL's names, such as "AES-128-ECB" and "SHA256".
 Bytes cipher_block(const std::string& cipher, const Bytes& key, const Bytes& block, bool decrypt);

@@ -52,23 +52,7 @@ FieldElement read_element(const Number& p, toml::node_view<const toml::node> nod
     return {p, std::move(coefficients)};
 }
 
-} // namespace
-
-std::optional<Point> Curve::multiply(const Point& point, const Number& k) const {
-    return double_and_add(a, point, k, [](const auto&...) {});
-}
-
-std::vector<std::string> PairingCurve::names() {
-    const toml::table file = read_paper_file("pairing-curves");
-    std::vector<std::string> names;
-    for (const auto& entry : *file["curve"].as_table()) names.emplace_back(entry.first.str());
-    return names;
-}
-
-PairingCurve PairingCurve::named(const std::string& name) {
-    const toml::table file = read_paper_file("pairing-curves");
-    const auto entry = file["curve"][name];
-    if (!entry) throw Error{fmt::format("there is no curve '{:.40}'; give one of {}", name, fmt::join(names(), ", "))};
+PairingCurve read_curve(toml::node_view<const toml::node> entry) {
     const Number p = read_number(entry["p"]);
     PairingCurve curve{size_t(entry["k"].ref<int64_t>()),
                        {p, (read_number(entry["a"]) + p) % p, read_number(entry["b"])},
@@ -79,6 +63,30 @@ PairingCurve PairingCurve::named(const std::string& name) {
         curve.known_answers.push_back({{field("p_x"), field("p_y")}, {field("q_x"), field("q_y")}, field("pairing")});
     }
     return curve;
+}
+
+const std::map<std::string, PairingCurve>& pairing_curves() {
+    static const auto curves = [] {
+        const toml::table file = read_paper_file("pairing-curves");
+        std::map<std::string, PairingCurve> all;
+        for (const auto& entry : *file["curve"].as_table())
+            all.emplace(entry.first.str(), read_curve(file["curve"][entry.first.str()]));
+        return all;
+    }();
+    return curves;
+}
+
+} // namespace
+
+std::optional<Point> Curve::multiply(const Point& point, const Number& k) const {
+    return double_and_add(a, point, k, [](const auto&...) {});
+}
+
+const PairingCurve& PairingCurve::named(const std::string& name) {
+    if (pairing_curves().contains(name)) return pairing_curves().at(name);
+    std::vector<std::string> names;
+    for (const auto& entry : pairing_curves()) names.push_back(entry.first);
+    throw Error{fmt::format("there is no curve '{:.40}'; give one of {}", name, fmt::join(names, ", "))};
 }
 
 Curve PairingCurve::base() const {
@@ -114,8 +122,8 @@ FieldElement PairingCurve::pairing(const Point& p, const Point& q) const {
 }
 
 NamedCurve named_curve(const std::string& name) {
-    if (std::ranges::count(PairingCurve::names(), name) == 0) return standard_curve(name);
-    const PairingCurve curve = PairingCurve::named(name);
+    if (!pairing_curves().contains(name)) return standard_curve(name);
+    const PairingCurve& curve = PairingCurve::named(name);
     const Point& point = curve.known_answers[0].p;
     return {curve.parameters, {point.x.coefficients()[0], point.y.coefficients()[0]}, curve.order};
 }

@@ -31,8 +31,7 @@ struct PairingCurve {
     Number order;
     std::vector<KnownAnswer> known_answers;
 
-    static std::vector<std::string> names();
-    static PairingCurve named(const std::string& name);
+    static const PairingCurve& named(const std::string& name);
 
     Curve base() const;
     Curve twist() const;

@@ -5,29 +5,10 @@
 #include <openssl/ec.h>
 #include <openssl/objects.h>
 
-#include <memory>
-
 namespace pzsim::tables {
 namespace {
 
-template <class Object>
-auto owned(Object* object, void (*release)(Object*)) {
-    require_openssl(object != nullptr);
-    return std::unique_ptr<Object, void (*)(Object*)>{object, release};
-}
-
-auto to_openssl(const Number& number) {
-    const Bytes bytes = stored({number}, stored_bytes(bit_length(number) + 1));
-    return owned(OPENSSL(BN_lebin2bn)(bytes.data(), int(bytes.size()), nullptr), OPENSSL(BN_free));
-}
-
-Number from_openssl(const BIGNUM* number) {
-    Bytes bytes(stored_bytes(size_t(OPENSSL(BN_num_bits)(number)) + 1));
-    OPENSSL(BN_bn2lebinpad)(number, bytes.data(), int(bytes.size()));
-    return stored_numbers(bytes, bytes.size())[0];
-}
-
-AffinePoint from_openssl(const EC_GROUP* group, const EC_POINT* point) {
+AffinePoint affine(const EC_GROUP* group, const EC_POINT* point) {
     const auto x = to_openssl(0), y = to_openssl(0);
     require_openssl(OPENSSL(EC_POINT_get_affine_coordinates)(group, point, x.get(), y.get(), nullptr) == 1);
     return {from_openssl(x.get()), from_openssl(y.get())};
@@ -41,7 +22,7 @@ NamedCurve standard_curve(const std::string& name) {
     const auto p = to_openssl(0), a = to_openssl(0), b = to_openssl(0);
     require_openssl(OPENSSL(EC_GROUP_get_curve)(group.get(), p.get(), a.get(), b.get(), nullptr) == 1);
     return {{from_openssl(p.get()), from_openssl(a.get()), from_openssl(b.get())},
-            from_openssl(group.get(), OPENSSL(EC_GROUP_get0_generator)(group.get())),
+            affine(group.get(), OPENSSL(EC_GROUP_get0_generator)(group.get())),
             from_openssl(OPENSSL(EC_GROUP_get0_order)(group.get()))};
 }
 
@@ -56,7 +37,7 @@ std::optional<AffinePoint> multiply(const PrimeCurve& curve, const AffinePoint& 
     require_openssl(OPENSSL(EC_POINT_set_affine_coordinates)(group, base.get(), x.get(), y.get(), nullptr) == 1);
     require_openssl(OPENSSL(EC_POINT_mul)(group, product.get(), nullptr, base.get(), scalar.get(), nullptr) == 1);
     if (OPENSSL(EC_POINT_is_at_infinity)(group, product.get()) == 1) return std::nullopt;
-    return from_openssl(group, product.get());
+    return affine(group, product.get());
 }
 
 } // namespace pzsim::tables

@@ -178,8 +178,8 @@ std::string plain(std::optional<double> value) {
 
 std::string mark(Grid& grid, const std::string& note) {
     if (note.empty()) return "";
-    const auto found =
-        std::ranges::find_if(grid.notes, [&](const std::string& other) { return other.ends_with(note); });
+    const auto found = std::ranges::find_if(
+        grid.notes, [&](const std::string& other) { return other.substr(other.find(' ') + 1) == note; });
     const std::string label = fmt::format("[{}]", found - grid.notes.begin() + 1);
     if (found == grid.notes.end()) grid.notes.push_back(label + " " + note);
     return " " + label;

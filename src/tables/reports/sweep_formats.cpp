@@ -1,8 +1,8 @@
 // A sweep as tables, as CSV, and as a page with a chart for each subject.
 #include "support/escaping.hpp"
 #include "support/text.hpp"
+#include "tables/reports/formats.hpp"
 #include "tables/reports/page.hpp"
-#include "tables/sweep.hpp"
 
 #include <fmt/format.h>
 

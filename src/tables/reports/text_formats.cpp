@@ -109,20 +109,6 @@ std::string formatted(const Document& document, std::string_view format) {
     return format == "latex" ? as_latex(document) : as_text(document);
 }
 
-std::string as_csv(const Comparison& comparison) {
-    std::string text =
-        "region,firmware,machine,calls,cycles,instructions,function_bytes,program_bytes,speed_up,same_output\n";
-    for (const Comparison::Row& row : comparison.rows) {
-        const Comparison::Run& run = comparison.runs[row.run];
-        text += fmt::format("{},{},{},{},{},{},{:.4f},{}\n",
-                            joined({row.symbol, run.firmware, run.machine.name()}, csv, ","), row.region.calls,
-                            row.region.cycles, row.region.instructions,
-                            row.symbol.empty() ? "" : std::to_string(row.function_bytes), run.program_bytes,
-                            row.speed_up, run.difference.empty());
-    }
-    return text;
-}
-
 std::string as_csv(const Report& report) {
     const Line other_counts{"code_bytes", "data_bytes", "stack_bytes", "scratchpad_bytes", "accesses"};
     std::string text = fmt::format(
