@@ -1,10 +1,13 @@
 // The four ways to guard the zone, as docs/context-switches.md describes them.
 #include "program.hpp"
+#include "support/text.hpp"
+#include "tables/bundled_code.hpp"
 #include "tables/oracles/openssl.hpp"
 
 #include <pzsim/leak_check.hpp>
 
 #include <fmt/core.h>
+#include <nlohmann/json.hpp>
 
 #include <sstream>
 
@@ -179,8 +182,19 @@ TEST_CASE("the example's tasks get the right answers and leak nothing, under eve
         CHECK(checked.status == 0);
         const Finished ran = example.pzsim({"run", example.elf(), "--engine", "reference"});
         CHECK(ran.output.starts_with(answers));
-        CHECK(example.pzsim({"run", example.elf()}).output == ran.output);
+        const ScratchFolder folder;
+        CHECK(example.pzsim({"run", example.elf(), "--json", folder.path("run.json")}).output == ran.output);
         CHECK_THAT(ran.output, !contains(" 1 switches"));
         CHECK(ran.output.ends_with(" 0 jobs started again\n") == (policy != "erase"));
+
+        // The manual's figures hold for the compiler that it names.
+        const std::string manual = read_file(source_path("docs/context-switches.md"));
+        const std::string compiler = tables::compiler_and_flags(example.config).first;
+        if (manual.find("GCC" + compiler.substr(compiler.find(' '))) == std::string::npos) continue;
+        const size_t row = manual.find("| `" + policy + "` |", manual.find("### What each costs"));
+        const auto stalls = nlohmann::json::parse(read_file(folder.path("run.json")))["stalls"];
+        CHECK_THAT(manual.substr(row, manual.find('\n', row) - row),
+                   contains(fmt::format("| {} | {} |", grouped(std::stoull(ran.output.substr(answers.size()))),
+                                        grouped(stalls["memory_port"].get<uint64_t>()))));
     }
 }
