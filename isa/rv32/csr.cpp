@@ -61,6 +61,9 @@ void write_status(const Builder& b, U32 value) {
     const U32 writable =
         select(has_user, b.u32(data_as_before | user_may_not_wait), 0) | (interrupts_on | interrupts_were_on);
     set_status(b, (value & writable) | select(from_user, b.u32(0), came_from_machine_mode), b.u32(0));
+    // A critical section needs no poll: if a line rises within it, the machine polls by itself, and stops listening.
+    const Bit must_listen = (value & interrupts_on).differs(0) & (b.read(is_listening) ^ 1);
+    b.service(PZ_SERVICE_POLL_AT, select(must_listen, b.u64(0), UINT64_MAX));
 }
 
 void write_enables(const Builder& b, U32 value) {
@@ -167,7 +170,6 @@ void set_status(const Builder& b, U32 value, Bit is_user) {
     // With no entries at all, user mode may use all memory.
     const Bit is_guarded = b.read(pmp_entries).differs(0);
     b.service(PZ_SERVICE_PRIVILEGE, is_user & is_guarded, (is_user | data_as_user) & is_guarded, is_user);
-    poll_interrupts(b);
 }
 
 } // namespace pzsim::rv32

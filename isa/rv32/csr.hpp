@@ -31,6 +31,7 @@ inline constexpr auto machine_files = std::to_array<pz_register_file>({
     {"user_mode", 1, 1},
     {"pmp_entries", 1, 32},
     {"stub_csrs", 1, 1},
+    {"is_listening", 1, 1}, // the last poll awaited all enabled lines, and found none high
 });
 
 constexpr Register machine_register(std::string_view name) {
@@ -52,6 +53,7 @@ inline constexpr Register mcycle_offset = machine_register("mcycle_offset");
 inline constexpr Register minstret_offset = machine_register("minstret_offset");
 inline constexpr Register has_handler = machine_register("has_handler");
 inline constexpr Register waiting = machine_register("waiting");
+inline constexpr Register is_listening = machine_register("is_listening");
 inline constexpr Register mcounteren = machine_register("mcounteren");
 inline constexpr Register in_user_mode = machine_register("in_user_mode");
 inline constexpr Register reservation = machine_register("reservation");

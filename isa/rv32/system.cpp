@@ -34,6 +34,7 @@ struct ReturnFromTrap {
         const U32 kept = old & select(to_user, b.u32(user_may_not_wait), user_may_not_wait | data_as_before);
         const U32 least_mode = select(b.read(user_mode), b.u32(0), came_from_machine_mode);
         set_status(b, kept | least_mode | (old & interrupts_were_on) >> 4 | interrupts_were_on, to_user);
+        poll_interrupts(b);
         b.jump(b.read(mepc));
     }
 };

@@ -45,6 +45,7 @@ bool needs_reference_engine(ir::Ops program) {
         if (store_base && ir::is_memory_access(op.opcode) && (op.opcode != Opcode::Store || op.input[0] != store_base))
             return true;
         if (has_changed_mode && (may_back_out || ir::is_memory_access(op.opcode))) return true;
+        if (changes_mode(op) && (store_base || op.input_count == 0)) return true;
         has_changed_mode |= changes_mode(op);
         if (op.opcode == Opcode::Store) store_base = op.input[0];
     }
@@ -143,7 +144,12 @@ CachedInstruction& CodeCache::keep(const ir::DecodedInstruction& decoded, Arena&
         result.program = kept(program);
     }
     result.needs_reference = result.spins || needs_reference_engine(result.program);
-    result.hands_over = std::ranges::any_of(result.program, changes_mode);
+    result.changes_mode = std::ranges::any_of(result.program, changes_mode);
+    result.hands_over =
+        result.changes_mode && !result.needs_reference &&
+        std::ranges::any_of(result.program, [&](const ir::MicroOp& op) {
+            return is_service(op, {PZ_SERVICE_POLL_AT}) && ir::constant_value(result.program, op.input[0]);
+        });
     result.bytecode = arena.copy<ir::ByteOp>(compiler_.compile(result.program));
     return result;
 }

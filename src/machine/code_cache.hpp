@@ -17,7 +17,8 @@ struct CachedInstruction : ir::DecodedInstruction {
     bool probed = false;
     bool spins = false;           // it jumps to itself and changes nothing; see only_spins()
     bool needs_reference = false; // translated code leaves it to the interpreter
-    bool hands_over = false;      // translated code ends after it, since rights or interrupts may change
+    bool changes_mode = false;    // it may change the rights, or ask for a poll
+    bool hands_over = false;      // and always asks, so translated code ends after it
     bool moves_stack = false;     // it has a stack guard
     bool has_dependants = false;  // in what an engine has worked out from it
     uint8_t translations = 0;     // the regions that hold it

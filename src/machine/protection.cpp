@@ -43,7 +43,7 @@ void Protection::write(uint32_t csr, uint32_t value, unsigned entry_count) {
 }
 
 void Protection::set_privilege(bool fetches_as_user, bool accesses_as_user) {
-    if (state_.fetches_as_user == fetches_as_user && state_.accesses_as_user == accesses_as_user) return;
+    if (has_privilege(fetches_as_user, accesses_as_user)) return;
     state_.fetches_as_user = fetches_as_user;
     state_.accesses_as_user = accesses_as_user;
     update();

@@ -28,6 +28,9 @@ public:
     uint32_t read(uint32_t csr) const;
     void write(uint32_t csr, uint32_t value, unsigned entry_count);
     void set_privilege(bool fetches_as_user, bool accesses_as_user);
+    bool has_privilege(bool fetches_as_user, bool accesses_as_user) const {
+        return state_.fetches_as_user == fetches_as_user && state_.accesses_as_user == accesses_as_user;
+    }
     // Closes all of `area` but `open`, and the registers too if that is empty. Only `open` may differ between calls.
     void set_fence(AddressRange area, AddressRange open, const ir::RegisterSet& registers);
 

@@ -20,6 +20,7 @@ public:
     bool set_task(uint32_t task);
     bool set_owner(uint32_t task);
     void set_user_mode(bool is_user);
+    bool is_user_mode() const { return is_user_; }
 
     // Whether the running task may not use some of the range.
     bool closes(AddressRange range) const;

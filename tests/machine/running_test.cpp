@@ -37,6 +37,27 @@ TEST_CASE("the timer interrupts in the very cycle in which it expires") {
     }
 }
 
+TEST_CASE("an interrupt that comes in a critical section is taken right at its end") {
+    const std::string code = "1: csrci mstatus, 8; .rept 200; addi a0, a0, 1; .endr; csrsi mstatus, 8\nafter: j 1b";
+    const Guest guest = waiting_for_timer(20'000, code);
+    const Firmware firmware = Firmware::open(guest.elf());
+    for (const Engine engine : both_engines()) {
+        Machine machine = loaded(guest, engine);
+        machine.stop_at(firmware.symbol("handler").address);
+        REQUIRE(machine.run(200'000).reason == StopReason::Reached);
+        CHECK(machine.read_register("mepc") == firmware.symbol("after").address);
+        CHECK(machine.cycles() - 5 * 20'000 <= 201);
+    }
+}
+
+TEST_CASE("a guest that masks its timer and spins is stuck at once") {
+    for (const Engine engine : both_engines()) {
+        Machine machine = loaded(waiting_for_timer(20'000, "nop; csrci mstatus, 8; nop\n1: j 1b"), engine);
+        CHECK(machine.run().reason == StopReason::Stuck);
+        CHECK(machine.cycles() < 30);
+    }
+}
+
 TEST_CASE("minutes of sleeping or spinning pass at once") {
     constexpr uint64_t cycles = 5 * uint64_t{4'000'000'000};
     for (const Engine engine : both_engines()) {

@@ -73,7 +73,7 @@ public:
                 value = calls_out(instruction) ? add_called_access(optimiser_, op, cost_.cycles, back_out())
                                                : checker_.add_access(op, instruction.last_access, back_out);
             } else if (op.opcode == Opcode::Service) {
-                value = add_call_out(optimiser_, op, {CallOut::Service, uint16_t(op.immediate), cost_.cycles});
+                value = add_service(optimiser_, op, cost_.cycles, instruction.hands_over, back_out);
             } else {
                 value = optimiser_.add(op);
             }

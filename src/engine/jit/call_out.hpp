@@ -4,6 +4,8 @@
 
 #include "engine/jit/optimiser.hpp"
 
+#include <functional>
+
 namespace pzsim {
 class System;
 }
@@ -12,15 +14,21 @@ namespace pzsim::jit {
 
 // In a block, it is the immediate of a Service op.
 struct CallOut {
-    enum Kind : uint16_t { Service, Load, Store }; // an access takes its address, and then any value
+    enum Kind : uint16_t {
+        Service,
+        SamePrivilege, // refused unless PZ_SERVICE_PRIVILEGE would change nothing
+        Load,          // these two take the address, and then any value
+        Store
+    };
 
     Kind kind;
     uint16_t detail; // the pz_service, or the bytes
     int32_t cycles;  // from the start of the block
 };
 
-// The call takes the op's inputs.
-ValueId add_call_out(Optimiser& optimiser, const MicroOp& op, CallOut call);
+// Unless the instruction hands over, the block takes the exit where a service would change the mode.
+ValueId add_service(Optimiser& optimiser, const MicroOp& op, int32_t cycles, bool hands_over,
+                    const std::function<size_t()>& exit);
 
 // Whether the program's only access may be a call, after which there is no backing out.
 bool can_call_out(ir::Ops program);

@@ -69,7 +69,7 @@ void Steps::add_instruction(Step& step, const PipelineState& state) {
     const MicroOp* jump = ir::jump_of(program);
     step.has_target = jump != nullptr && !instruction.has_delay_slot && !ir::constant_value(program, jump->input[1]);
     step.has_choice = jump != nullptr && !ir::constant_value(program, jump->input[0]);
-    step.is_service = instruction.needs_reference || instruction.hands_over;
+    step.is_service = instruction.needs_reference || instruction.changes_mode;
     step.moves_stack = instruction.moves_stack;
     if (state.slot.jump != DelaySlot::Jump::Computed) return;
     step.has_target = true;

@@ -27,6 +27,7 @@ void ReferenceEngine::run(uint64_t limit) {
 [[gnu::flatten]] bool ReferenceEngine::step(uint64_t limit) {
     CachedInstruction& next = system_.code.at(hart_.pc);
     data_.set_next(next);
+    if (next.spins) refresh_events();
     while (hart_.cycles < limit) {
         if (hart_.cycles >= system_.next_event) {
             if (hart_.held_cycles > 0) {
@@ -97,6 +98,13 @@ bool ReferenceEngine::conclude(CachedInstruction& instruction, Effects effects) 
     if (ledger_ != nullptr) ledger_->note_execution({instruction, effects.jumped, slot});
     if (system_.on_probe && system_.code.at(hart_.pc).probed) system_.on_probe();
     return goes_on && !system_.end;
+}
+
+// A core may go on awaiting an interrupt that it has masked, which must not keep a guest from being found stuck.
+void ReferenceEngine::refresh_events() {
+    constexpr uint64_t longest_turn = 2;
+    const bool has_arrived = hart_.instructions - std::exchange(spun_at_, hart_.instructions) > longest_turn;
+    if (has_arrived && system_.expects_event()) system_.next_event = 0;
 }
 
 void ReferenceEngine::stop_if_endless(const CachedInstruction& jump) {

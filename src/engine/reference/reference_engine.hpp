@@ -38,6 +38,7 @@ private:
     [[gnu::noinline]] const Effects& interpret_and_meter(std::span<const ir::ByteOp> code);
     bool execute(CachedInstruction& instruction);
     // The rest stay out of the loop that runs each instruction.
+    [[gnu::noinline]] void refresh_events();
     [[gnu::noinline]] void stop_if_endless(const CachedInstruction& jump);
     [[gnu::noinline]] bool execute_with_record(CachedInstruction& instruction);
     [[gnu::noinline]] void spin(CachedInstruction& jump, uint64_t limit);
@@ -55,6 +56,7 @@ private:
     Interpreter interpreter_;
     LiveData data_;
     SpinSkipper spin_skipper_;
+    uint64_t spun_at_ = 0; // the instructions before the last jump to itself
     CoreProgram poll_;
     std::array<std::optional<CoreProgram>, PZ_TRAP_COUNT> trap_entries_; // made when first needed
     RecordMaker records_{system_};
