@@ -61,7 +61,7 @@ void time_cold_code() {
 
 void time_board_programs() {
     Comparison table{"programs that need a board", "pzsim", "qemu-system, icount", 2};
-    for (const char* name : {"tasks", "polling"}) {
+    for (const char* name : {"tasks", "critical", "polling"}) {
         const std::string elf = build_for_timer(table.new_folder(), name);
         table.add(name, pzsim_run(elf, {slow_timer}), qemu_system(elf));
     }

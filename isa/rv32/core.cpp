@@ -68,7 +68,9 @@ void enter_trap(Builder& b, pz_trap trap, U32 pc, U32 detail) {
     const U32 kept = old & (status::data_as_before | status::user_may_not_wait);
     const U32 old_mode = select(was_user, b.u32(0), status::came_from_machine_mode);
     set_status(b, kept | old_mode | (old & status::interrupts_on) << 4, b.u32(0));
-    poll_interrupts(b);
+    // All that a poll would do, now that interrupts are off.
+    b.service(PZ_SERVICE_AWAIT, b.u32(0));
+    b.write(is_listening, 0);
     const U32 vector = b.read(mtvec);
     const U32 entry = is_interrupt ? select(vector & 1, detail << 2, 0) : b.u32(0);
     b.jump_if(b.read(has_handler), (vector & ~3U) + entry);

@@ -103,7 +103,8 @@ bool ReferenceEngine::conclude(CachedInstruction& instruction, Effects effects) 
 // A core may go on awaiting an interrupt that it has masked, which must not keep a guest from being found stuck.
 void ReferenceEngine::refresh_events() {
     constexpr uint64_t longest_turn = 2;
-    const bool has_arrived = hart_.instructions - std::exchange(spun_at_, hart_.instructions) > longest_turn;
+    const auto [pc, instructions] = std::exchange(last_spin_, {hart_.pc, hart_.instructions});
+    const bool has_arrived = pc != hart_.pc || hart_.instructions - instructions > longest_turn;
     if (has_arrived && system_.expects_event()) system_.next_event = 0;
 }
 

@@ -56,7 +56,7 @@ private:
     Interpreter interpreter_;
     LiveData data_;
     SpinSkipper spin_skipper_;
-    uint64_t spun_at_ = 0; // the instructions before the last jump to itself
+    std::pair<Address, uint64_t> last_spin_; // the last jump to itself, and the instructions before it
     CoreProgram poll_;
     std::array<std::optional<CoreProgram>, PZ_TRAP_COUNT> trap_entries_; // made when first needed
     RecordMaker records_{system_};
