@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.22)
-project(pzsim VERSION 0.1.1 LANGUAGES CXX
+project(pzsim VERSION 0.1.2 LANGUAGES CXX
         DESCRIPTION "A cycle-accurate simulator of RISC cores with a protected zone for cryptography")
 
 string(COMPARE EQUAL "${CMAKE_SYSTEM_PROCESSOR}" x86_64 host_is_x86_64)

@@ -2,9 +2,9 @@
 #include "comparison.hpp"
 #include "groups.hpp"
 
-#include <fmt/format.h>
+#include <pzsim/pzsim.hpp>
 
-#include <random>
+#include <fmt/format.h>
 
 namespace pzsim::benchmark {
 namespace {
@@ -57,23 +57,27 @@ void time_interrupts() {
 }
 
 void time_zone_kernels() {
-    std::mt19937 random;
-    const auto number = [&](char first) {
-        std::string digits{first};
-        while (digits.size() < 1023) digits += "0123456789abcdef"[random() % 16];
-        return digits + "1";
+    Comparison table{"RSA-2048, a billion cycles", "in the zone", "base"};
+    std::string sum;
+    const auto seconds = [&](const std::string& machine, const char* arithmetic, const char* function, unsigned runs) {
+        const test::ScratchFolder& folder = table.new_folder();
+        const std::string elf = folder.path("rsa.elf");
+        test::run_tool({PZSIM_PROGRAM, "cc", "--machine", machine, fmt::format("-DARITHMETIC={}", arithmetic),
+                        fmt::format("-DMODEXP={}", function), fmt::format("-DN={}", runs),
+                        test::source_path("benchmarks/workloads/rv32/rsa.c"), "-o", elf});
+        const Timing run = time_commands({pzsim_run(elf, {"--machine", machine, "--quiet"})}, 7)[0];
+        if (sum.empty()) sum = run.output;
+        if (run.output != sum) throw std::runtime_error{fmt::format("{} gives another result", arithmetic)};
+        Machine counted{MachineConfig::open(machine)};
+        counted.set_console({});
+        counted.load(Firmware::open(elf));
+        return 1e9 * run.cpu_seconds / double(counted.run().cycles);
     };
-    const Command inputs{"base=" + number('7'), "exponent=" + number('f'), "modulus=" + number('f')};
-    const auto seconds = [&](const char* variant, const char* machine) {
-        Command command{PZSIM_PROGRAM, "kernel", "modexp", "--json=-", "--variant", variant, "--machine", machine};
-        command.insert(command.end(), inputs.begin(), inputs.end());
-        const Timing run = time_commands({command}, 5)[0];
-        return 1e9 * run.cpu_seconds / std::stod(run.output.substr(run.output.find("\"cycles\":") + 9));
-    };
-    Comparison table{"RSA-4096, a billion cycles", "in the zone", "base"};
-    const double base = seconds("base", "zone");
-    for (const char* variant : {"fast", "secure", "tuned"}) table.add(variant, seconds(variant, "zone"), base);
-    table.add("tuned, on zone-mac", seconds("tuned", "zone-mac"), base);
+    const double base = seconds("zone", "pz_core_arithmetic", "pz_modexp_fast", 4);
+    table.add("fast", seconds("zone", "pz_zone_arithmetic", "pz_modexp_fast", 16), base);
+    table.add("secure", seconds("zone", "pz_zone_arithmetic", "ladder", 10), base);
+    table.add("tuned", seconds("zone", "pz_tuned_rsa_arithmetic", "pz_modexp_tuned", 30), base);
+    table.add("tuned, on zone-mac", seconds("zone-mac", "pz_mac_rsa_arithmetic", "pz_modexp_tuned", 200), base);
 }
 
 void time_analyses() {

@@ -186,9 +186,10 @@ const Symbol& ElfImage::symbol(std::string_view name) const {
             fmt::format("can't find '{}': the file has no symbols; give an ELF file that is not stripped", name));
     std::vector<std::string> names(symbols_.size());
     std::ranges::transform(symbols_, names.begin(), &Symbol::name);
-    throw refusal(fmt::format("there is no symbol '{}'; {}a function that was inlined has none, so mark it "
-                              "__attribute__((noipa))",
-                              name, suggestion(name, names)));
+    throw refusal(
+        fmt::format("there is no symbol '{}'; {}the compiler and the linker drop what is inlined or unused, so "
+                    "mark a function __attribute__((noipa)), and use an object",
+                    name, suggestion(name, names)));
 }
 
 bool ElfImage::is_code(Address address) const {
