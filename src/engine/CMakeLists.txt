@@ -8,6 +8,9 @@ add_library(pzsim_engine STATIC
   reference/record_maker.cpp
   reference/reference_engine.cpp)
 target_link_libraries(pzsim_engine PUBLIC pzsim_machine)
+# These inline all that they can see, which in one joined file takes the compiler many minutes.
+set_source_files_properties(reference/interpreter.cpp reference/reference_engine.cpp
+                            PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
 if(PZSIM_JIT)
   find_package(asmjit REQUIRED)
